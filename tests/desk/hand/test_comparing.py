@@ -204,6 +204,8 @@ def test_the_command_prints_one_object_and_never_loads_the_seals(lacre, tmp_path
     (pair,) = json.loads(printed)["pairs"]
     assert (pair["a"], pair["a_only"], pair["b_only"], pair["items"]) == (a.label, 6, 1, 12)
     assert pair["p"] == pytest.approx(16 / 128)
+    released = "test sittings gap interval se log10_p differing items_to_resolve notes b"
+    assert set(released.split()) <= set(pair)
     assert "heron leads by 5 of 12 items" in remarks
     assert "lacre.desk.hand.comparing" in remarks.split()
     assert "lacre.secrecy.seals" not in remarks.split()
