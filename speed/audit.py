@@ -14,7 +14,7 @@ from statsmodels.stats.multitest import multipletests
 from timing import best_of, called, ratio, spawned, verdict
 
 from lacre.audit.paired import compare_items
-from lacre.readers.results.shapes import ItemResults
+from lacre.audit.sources.shapes import ItemResults
 from lacre.stats import paired
 from lacre.stats.tails import log_holm
 

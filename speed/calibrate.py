@@ -6,8 +6,8 @@ import mirt
 import numpy as np
 from timing import best_of, called, ratio, verdict
 
-from lacre.calibration.report import calibrate
-from lacre.readers.responses import Responses
+from lacre.measure.report import calibrate
+from lacre.measure.responses import Responses
 
 PEOPLE, ITEMS, RUNS = 10_000, 45, 5
 

@@ -19,8 +19,8 @@ import aiohttp
 from timing import best_of, called, verdict
 
 from lacre.answers.kinds import Choice, load_answer
-from lacre.formats.item import Item, Option
 from lacre.formats.records import new_id
+from lacre.items.item import Item, Option
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site.home import start_site
 
@@ -50,20 +50,21 @@ def session_of(user, *, bare=False):
 
 def prepare(people, seconds):
     """An open benchmark, and the people who have a seat at it."""
-    from lacre.site.domain import exams, keys, sealing
+    from lacre.site.exams import lifecycle
+    from lacre.site.intake import keys, sealing
     from lacre.site.models import Grant, Seat, User
 
     operator = User.objects.create(username=new_id())
     Grant.objects.create(user=operator, role="operator")
     keys.set_keys(sheets=KEY.public, seals=PrivateKey.generate().public, actor=operator)
-    exam = exams.create_exam(title="Load", language="en", time_limit=seconds, actor=operator)
+    exam = lifecycle.create_exam(title="Load", language="en", time_limit=seconds, actor=operator)
     options = [Option(text=f"Option {n}") for n in range(OPTIONS)]
     items = [
         Item(id=new_id(), origin="generated", text=new_id(), options=options) for _ in range(ITEMS)
     ]
     key = [Choice(index=0)] * ITEMS
     sealing.seal_items(exam, items, first=key, second=key, warranted=True, actor=operator)
-    exams.open_exam(exam, actor=operator, budget=people + 1)
+    lifecycle.open_exam(exam, actor=operator, budget=people + 1)
     users = User.objects.bulk_create(User(username=new_id()) for _ in range(people))
     Seat.objects.bulk_create(Seat(exam=exam, user=user) for user in users)
     return exam, users

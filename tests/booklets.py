@@ -6,8 +6,8 @@ import secrets
 from PIL import Image, ImageDraw
 
 from lacre.formats.booklet import Booklet, fingerprint
-from lacre.formats.item import Item, Option, Plate
 from lacre.formats.records import new_id
+from lacre.items.item import Item, Option, Plate
 
 
 def make_plate(caption):

@@ -10,7 +10,7 @@ import pytest
 import typer
 
 from lacre.cli.commands import app
-from lacre.desk.folder import open_desk
+from lacre.desk.store.folder import open_desk
 from tests.booklets import make_booklet
 from tests.desk.desks import KEY, Bench
 from tests.processes import running

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from lacre.audit.api import audit_scores as audit_scores
     from lacre.audit.assumptions import Assumptions as Assumptions
     from lacre.audit.report import AuditReport as AuditReport
+    from lacre.audit.sources.shapes import Reading as Reading
     from lacre.errors import InputError as InputError
     from lacre.errors import LacreError as LacreError
-    from lacre.readers.results.shapes import Reading as Reading
     from lacre.replies.choice import extract_choice as extract_choice
 
 __version__ = "0.1.0"
@@ -27,7 +27,7 @@ _HOMES = {
     "audit_scores": "lacre.audit.api",
     "Assumptions": "lacre.audit.assumptions",
     "AuditReport": "lacre.audit.report",
-    "Reading": "lacre.readers.results.shapes",
+    "Reading": "lacre.audit.sources.shapes",
     "InputError": "lacre.errors",
     "LacreError": "lacre.errors",
     "extract_choice": "lacre.replies.choice",

@@ -8,7 +8,7 @@ from scipy import stats
 
 from lacre.audit import paired
 from lacre.audit.paired import compare_items, mean_intervals
-from lacre.readers.results.shapes import ItemResults
+from lacre.audit.sources.shapes import ItemResults
 from lacre.stats.paired import discordant_interval
 
 NONE = np.nan

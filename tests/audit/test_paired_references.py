@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from lacre.audit.paired import compare_items, mean_intervals
-from lacre.readers.results.read import read_results
+from lacre.audit.sources.read import read_results
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from lacre import Assumptions, InputError, audit_items, audit_scores
 from lacre.audit.assumptions import parse_items, parse_weights
 from lacre.audit.findings import findings
 from lacre.audit.report import audit
-from lacre.readers.results.shapes import ItemResults, Leaderboard
+from lacre.audit.sources.shapes import ItemResults, Leaderboard
 from lacre.stats.intervals import wilson_points
 
 FOUR = {

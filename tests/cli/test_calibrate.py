@@ -3,8 +3,8 @@ import json
 import pytest
 
 from lacre.errors import InputError
-from lacre.readers.responses import read_responses
-from lacre.readers.source import Source
+from lacre.measure.responses import read_responses
+from lacre.tables.source import Source
 from tests import axe
 from tests.simulated import simulate
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from lacre.cli.commands import app
 from lacre.cli.desk.options import passphrase
-from lacre.desk.folder import open_desk
+from lacre.desk.store.folder import open_desk
 from lacre.errors import InputError
 from lacre.formats.counts import CountsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose
@@ -95,7 +95,7 @@ def test_real_keys_mark_a_sheet_by_hand_with_the_seals_key_deleted(lacre, tmp_pa
         modules = marking.stdout.read().split()
 
     assert (marking.returncode, bench.history(attempt)) == (0, [(9, 12)])
-    assert "lacre.desk.hand.marks" in modules
+    assert "lacre.desk.marking.marks" in modules
     assert [name for name in modules if "secrecy.seals" in name or "unsealed" in name] == []
     assert b"AGE-SECRET-KEY" not in b"".join(bench.files().values())
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import pytest
 
-from lacre.desk.backup import desk_parts, restore_desk
-from lacre.desk.export import export_counts
-from lacre.desk.folder import open_desk, unlock_key_file
+from lacre.desk.marking.export import export_counts
+from lacre.desk.store.backup import desk_parts, restore_desk
+from lacre.desk.store.folder import open_desk, unlock_key_file
 from lacre.errors import InputError
 from lacre.secrecy import backups
 from tests.desk.problems import make_problems, reply_with

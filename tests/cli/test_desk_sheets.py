@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from lacre.cli.commands import app
 from lacre.cli.desk import importing
-from lacre.desk.counts import Stage, standings
-from lacre.desk.exams import find_exam
+from lacre.desk.store.counts import Stage, standings
+from lacre.desk.store.exams import find_exam
 from lacre.formats.records import new_id
 from lacre.formats.sheet import SheetsFile, SiteSheet
 from tests.booklets import make_booklet

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from lacre.cli.commands import app
 from lacre.errors import InputError
 from lacre.runner.run import IncompleteError
-from tests.open_sets import picture, save, standard_row, vision_row
+from tests.open_sets.sets import picture, save, standard_row, vision_row
 from tests.processes import running
 from tests.runner.standin import DROP, HANG, StandIn, completion, failure
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from lacre.answers.kinds import Choice
-from lacre.desk.counts import standing
-from lacre.desk.exams import find_exam, import_file
-from lacre.desk.folder import Desk, create_desk
-from lacre.desk.hand.marks import HandCount, save_markings
-from lacre.desk.sittings import begin_sitting, find_sitting, finish_sitting, log_showing
+from lacre.desk.marking.marks import HandCount, save_markings
+from lacre.desk.store.counts import standing
+from lacre.desk.store.exams import find_exam, import_file
+from lacre.desk.store.folder import Desk, create_desk
+from lacre.desk.store.sittings import begin_sitting, find_sitting, finish_sitting, log_showing
 from lacre.formats.booklet import Booklet
 from lacre.formats.counts import Entrant
 from lacre.formats.seals import SealsFile

@@ -3,11 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from lacre.answers.kinds import as_answer
-from lacre.desk.sit.admission import Plan, model_named
-from lacre.desk.sit.asked import sit
-from lacre.formats.item import Item, Option
+from lacre.desk.sittings.admission import Plan, model_named
+from lacre.desk.sittings.by_api import sit
 from lacre.formats.records import new_id
 from lacre.formats.seals import SealsFile
+from lacre.items.item import Item, Option
 from lacre.runner.run import Pace
 from lacre.secrecy.seals import seal
 from tests.booklets import make_booklet, make_plate

@@ -11,12 +11,12 @@ from itertools import count
 
 import pytest
 
-from lacre.desk.counts import standings
-from lacre.desk.exams import import_file, list_exams, open_booklet
-from lacre.desk.folder import open_desk
-from lacre.desk.hand.marks import HandCount, Outcome, save_markings
-from lacre.desk.ledger import Ledger
-from lacre.desk.sittings import list_sittings, open_sheet
+from lacre.desk.marking.marks import HandCount, Outcome, save_markings
+from lacre.desk.store.counts import standings
+from lacre.desk.store.exams import import_file, list_exams, open_booklet
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.ledger import Ledger
+from lacre.desk.store.sittings import list_sittings, open_sheet
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.errors import InputError, LacreError
 from tests.booklets import make_booklet

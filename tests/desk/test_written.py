@@ -5,15 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from lacre.desk.grids import kept_grids
-from lacre.desk.hand.app import marking_app
-from lacre.desk.hand.comparing import comparing_app
-from lacre.desk.loopback import serving
-from lacre.desk.sit.admission import Plan, model_named
-from lacre.desk.sit.chat import open_chat
-from lacre.desk.sit.page import chat_app
-from lacre.desk.sittings import open_sheet
+from lacre.desk.marking.app import marking_app
+from lacre.desk.marking.comparing import comparing_app
+from lacre.desk.sittings.admission import Plan, model_named
+from lacre.desk.sittings.chat import open_chat
+from lacre.desk.sittings.chat_page import chat_app
+from lacre.desk.store.grids import kept_grids
+from lacre.desk.store.sittings import open_sheet
 from lacre.desk.unsealed.digest import mark_by_digest
+from lacre.desk.web.loopback import serving
 from tests import axe
 from tests.desk.problems import make_problems, reply_with
 from tests.desk.visitors import Visitor

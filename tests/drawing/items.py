@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from lacre.formats.item import Item, Option, Plate
+from lacre.items.item import Item, Option, Plate
 
 
 def plate_of(image, kind="PNG", **settings):

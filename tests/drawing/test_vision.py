@@ -20,7 +20,7 @@ from lacre.drawing.vision import (
     vision_warnings,
 )
 from lacre.errors import InputError
-from lacre.formats.item import Option, Plate
+from lacre.items.item import Option, Plate
 from tests.drawing.items import coloured, plate_of, written
 
 FORMULAS = (

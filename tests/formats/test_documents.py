@@ -7,8 +7,8 @@ from lacre.errors import InputError
 from lacre.formats.booklet import Booklet
 from lacre.formats.counts import CountsFile
 from lacre.formats.families import check_families
-from lacre.formats.item import Item, Option, Plate
 from lacre.formats.records import new_id
+from lacre.items.item import Item, Option, Plate
 from tests.booklets import make_booklet, make_item
 
 

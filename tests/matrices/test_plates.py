@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from lacre.drawing.raster import render_png
-from lacre.formats.terms import Labels
 from lacre.matrices import draw_plate, draw_plate_svg, generate
 from lacre.matrices.figures import CELL, DEFINITIONS, draw_cell
 from lacre.matrices.spec import POSITIONS, ROTATIONS, Cell, Fill, Layer, Layout, Shape, Size
+from lacre.terms import Labels
 
 SHAPES = [shape for shape in Shape if shape is not Shape.LINE]
 

@@ -5,10 +5,10 @@ import pytest
 from babel.messages.pofile import read_po
 
 from lacre.errors import InputError
-from lacre.formats.terms import Language
 from lacre.pages.display import clock, duration, percent
 from lacre.pages.templating import make_environment
 from lacre.pages.translation import LOCALE, catalogue, explain, negotiate, speaking
+from lacre.terms import Language
 from tests.pages.wordings import untranslated, used_wordings
 
 

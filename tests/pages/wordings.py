@@ -5,8 +5,8 @@ from pathlib import Path
 from babel.messages.extract import extract_from_file
 
 import lacre
-from lacre.formats.terms import Language
 from lacre.pages.translation import catalogue
+from lacre.terms import Language
 
 SOURCE = Path(lacre.__file__).parent
 MARKERS = {"_": None, "gettext": None, "N_": None, "Note": None, "ngettext": (1, 2)}
@@ -14,17 +14,20 @@ MARKERS = {"_": None, "gettext": None, "N_": None, "Note": None, "ngettext": (1,
 ERRORS_REACH_PAGES = (
     "answers",
     "audit",
-    "desk/archive",
-    "desk/hand",
+    "desk/marking",
+    "desk/research",
+    "drawing/scans",
     "drawing/upload",
     "formats",
+    "items",
     "matrices",
-    "readers",
     "secrecy",
     "site",
+    "tables",
 )
 ERRORS_STAY_IN_THE_TERMINAL = (
-    "readers/responses",
+    *(f"desk/marking/{name}.py" for name in ("export", "voiding")),
+    "desk/research/difficulty",
     "secrecy/backups",
     *(f"site/{name}.py" for name in ("backup", "environment", "home", "server")),
 )

@@ -22,24 +22,26 @@ def fill(folder):
     from django.test import Client
 
     from lacre.answers.kinds import as_answer
-    from lacre.desk.archive.annotations import annotate
-    from lacre.desk.exams import import_file, open_booklet
-    from lacre.desk.export import export_counts
-    from lacre.desk.folder import Passphrases, create_desk
+    from lacre.desk.marking.export import export_counts
+    from lacre.desk.research.annotations import annotate
+    from lacre.desk.store.exams import import_file, open_booklet
+    from lacre.desk.store.folder import Passphrases, create_desk
     from lacre.desk.unsealed.digest import mark_by_digest
-    from lacre.site.domain import exports, reviewing, saving, turns
-    from lacre.site.domain.counts_file import import_counts
-    from lacre.site.domain.difficulty import current_figures
-    from lacre.site.domain.keys import set_keys
-    from lacre.site.domain.players import Player
-    from lacre.site.domain.review_files import export_reviews
-    from lacre.site.domain.sheets_file import export_sheets
+    from lacre.site.boards.counts_file import import_counts
+    from lacre.site.exams import exports
+    from lacre.site.intake.keys import set_keys
     from lacre.site.models import Seat
+    from lacre.site.review import reviewing
+    from lacre.site.review.exchange import export_reviews
+    from lacre.site.sittings import saving, turns
+    from lacre.site.sittings.difficulty import current_figures
+    from lacre.site.sittings.players import Player
+    from lacre.site.sittings.sheets_file import export_sheets
     from tests import forms
     from tests.desk.desks import Bench
     from tests.desk.problems import reply_with
     from tests.site import cast
-    from tests.site.sitting.steps import play
+    from tests.site.sittings.steps import play
 
     keys = cast.SHEETS_KEY, cast.SEALS_KEY
     desk = create_desk(

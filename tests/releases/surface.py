@@ -20,7 +20,7 @@ from django.urls import URLResolver, get_resolver
 
 import lacre
 from lacre.cli.commands import app
-from tests.open_sets import save, standard_row
+from tests.open_sets.sets import save, standard_row
 from tests.runner.standin import StandIn
 from tests.simulated import simulate
 

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from lacre.desk.archive.annotations import read_annotations
-from lacre.desk.archive.collection import open_archive
-from lacre.desk.exams import find_exam
-from lacre.desk.folder import open_desk
-from lacre.desk.grids import kept_grids
+from lacre.desk.research.annotations import read_annotations
+from lacre.desk.research.collection import open_archive
+from lacre.desk.store.exams import find_exam
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.grids import kept_grids
 from tests.processes import running
 from tests.site.cast import PASSWORD
 from tests.site.served import Person

@@ -3,8 +3,8 @@
 import asyncio
 
 from lacre.runner.provider import ProviderError, Request, connected
-from lacre.runner.registry import find_model
-from tests.runner.vendors import VendorStandIn
+from lacre.runner.providers.registry import find_model
+from tests.runner.providers.vendors import VendorStandIn
 
 KEY = "planted-key"
 

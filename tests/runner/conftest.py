@@ -1,8 +1,8 @@
 import pytest
 
-from lacre.runner.registry import VENDORS
+from lacre.runner.providers.registry import VENDORS
 from tests.runner.asking import KEY
-from tests.runner.vendors import DIALECTS
+from tests.runner.providers.vendors import DIALECTS
 
 
 @pytest.fixture

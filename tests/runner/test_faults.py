@@ -11,15 +11,15 @@ import pytest
 from lacre.runner.journal import open_journal
 from lacre.runner.prompts import Question
 from lacre.runner.provider import ProviderError, Reply, Request, TransientError
-from lacre.runner.registry import find_model
+from lacre.runner.providers.registry import find_model
 from lacre.runner.results import Entry
 from lacre.runner.retries import UnreachableError
 from lacre.runner.run import IncompleteError, Pace, run
 from tests.booklets import make_plate
 from tests.runner.asking import KEY, ask, outcome_of
+from tests.runner.providers.vendors import ANTHROPIC, DIALECTS, VendorStandIn
 from tests.runner.scripted import FakeTimer
 from tests.runner.standin import DROP, HANG, Response
-from tests.runner.vendors import ANTHROPIC, DIALECTS, VendorStandIn
 
 pytestmark = [
     pytest.mark.usefixtures("keys"),

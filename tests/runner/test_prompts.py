@@ -1,8 +1,8 @@
 import pytest
 
 from lacre.errors import InputError
-from lacre.formats.item import Item, Option
 from lacre.formats.records import new_id
+from lacre.items.item import Item, Option
 from lacre.runner.prompts import default_prompt, pose, read_prompt
 from tests.booklets import make_item, make_plate
 

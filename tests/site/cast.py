@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from lacre.answers.kinds import Choice, Written
 from lacre.formats.counts import CountsFile
-from lacre.formats.item import Item, Option
 from lacre.formats.records import new_id
+from lacre.items.item import Item, Option
 from lacre.secrecy.envelopes import PrivateKey
-from lacre.site.domain.counts_file import import_counts
-from lacre.site.domain.exams import create_exam, open_exam
-from lacre.site.domain.sealing import seal_item, seal_items
+from lacre.site.boards.counts_file import import_counts
+from lacre.site.exams.lifecycle import create_exam, open_exam
+from lacre.site.intake.sealing import seal_item, seal_items
 from lacre.site.models import Exam, Grant, Placement, User
 from tests.booklets import make_item, make_plate
 

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from lacre.site import triggers
-from lacre.site.domain import exams
-from lacre.site.domain.keys import set_keys
+from lacre.site.exams import lifecycle
+from lacre.site.intake.keys import set_keys
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, client_of, make_draft, make_user
 
 # Playwright leaves an event loop in the test's thread, which Django takes for async code.
@@ -40,7 +40,7 @@ def signed_in(operator):
 
 @pytest.fixture
 def empty_draft(operator):
-    return exams.create_exam(title="Empty", language="en", time_limit=600, actor=operator)
+    return lifecycle.create_exam(title="Empty", language="en", time_limit=600, actor=operator)
 
 
 @pytest.fixture
@@ -51,5 +51,5 @@ def draft(operator):
 @pytest.fixture
 def exam(operator):
     opened = make_draft(operator)
-    exams.open_exam(opened, actor=operator)
+    lifecycle.open_exam(opened, actor=operator)
     return opened

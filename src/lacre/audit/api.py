@@ -9,10 +9,10 @@ import numpy as np
 
 from lacre.audit.assumptions import Assumptions
 from lacre.audit.report import AuditReport, audit
+from lacre.audit.sources.read import read_results
+from lacre.audit.sources.shapes import ItemResults, Leaderboard, Reading
 from lacre.errors import InputError
 from lacre.notes import Note
-from lacre.readers.results.read import read_results
-from lacre.readers.results.shapes import ItemResults, Leaderboard, Reading
 from lacre.stats.composition import Array
 
 

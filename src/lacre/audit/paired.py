@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from lacre.audit.sources.shapes import ItemResults
 from lacre.notes import Note
-from lacre.readers.results.shapes import ItemResults
 from lacre.stats import paired
 from lacre.stats.intervals import wilson_points
 from lacre.stats.removal import fewest_removals

@@ -10,9 +10,9 @@ from lacre.audit.assumptions import Assumptions
 from lacre.audit.composition import Composition, composition
 from lacre.audit.paired import Paired, compare_items, mean_intervals
 from lacre.audit.signals import Bound, Interval, Ranked, Resolution, Saturation
+from lacre.audit.sources.shapes import ItemResults, Results
 from lacre.audit.standings import Standings, stand
 from lacre.notes import Note
-from lacre.readers.results.shapes import ItemResults, Results
 
 
 @dataclass(frozen=True)

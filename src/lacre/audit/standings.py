@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from lacre.audit.assumptions import MAX_ITEMS, Assumptions, by_family
+from lacre.audit.sources.shapes import ItemResults, Leaderboard, Results
 from lacre.errors import InputError
 from lacre.notes import Note
-from lacre.readers.results.shapes import ItemResults, Leaderboard, Results
 from lacre.stats.composition import Array
 
 

@@ -8,12 +8,12 @@ import typer
 
 from lacre.audit.api import audit_files
 from lacre.audit.assumptions import Assumptions, parse_items, parse_weights
+from lacre.audit.sources.read import read_families
+from lacre.audit.sources.shapes import Reading
 from lacre.cli.output import JsonFlag, note, print_json
 from lacre.errors import InputError
 from lacre.files import write_whole
-from lacre.formats.terms import Language
-from lacre.readers.results.read import read_families
-from lacre.readers.results.shapes import Reading
+from lacre.terms import Language
 
 _WEIGHT = re.compile(r"(.+=)?[\d.,]+%?")
 

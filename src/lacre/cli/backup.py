@@ -14,8 +14,8 @@ from lacre.cli.output import JsonFlag, note, print_json, say, warn
 from lacre.cli.passphrases import new_passphrase
 from lacre.cli.restore import PassphraseFileOption, described, restore
 from lacre.cli.site_options import HomeOption
-from lacre.desk.backup import desk_parts
-from lacre.desk.folder import open_desk
+from lacre.desk.store.backup import desk_parts
+from lacre.desk.store.folder import open_desk
 from lacre.errors import InputError, LacreError
 from lacre.files import DRAFT_PREFIX
 from lacre.secrecy.backups import Backup, Kind, writing

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from lacre.calibration.report import Calibration, Model, calibrate
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say
 from lacre.files import write_whole
-from lacre.formats.terms import Language
+from lacre.measure.report import Calibration, Model, calibrate
+from lacre.measure.responses import read_responses
 from lacre.notes import Note
-from lacre.readers.responses import read_responses
+from lacre.terms import Language
 
 ModelOption = Annotated[
     Model,
@@ -43,7 +43,7 @@ def command(
     responses = read_responses(file, sheet=sheet)
     calibration = calibrate(responses, model)
     if html:
-        from lacre.calibration.page import report_file
+        from lacre.measure.page import report_file
 
         write_whole(html, report_file(calibration, language).encode())
         note(f"Wrote {html}")

@@ -12,13 +12,13 @@ import typer
 
 from lacre.cli.output import note, progress, say
 from lacre.demo.home import OPERATOR, DemoHome
-from lacre.desk.archive.app import archive_app
-from lacre.desk.archive.collection import open_archive
-from lacre.desk.exams import find_exam
-from lacre.desk.folder import open_desk
-from lacre.desk.grids import kept_grids
-from lacre.desk.hand.app import marking_app
-from lacre.desk.loopback import serving
+from lacre.desk.marking.app import marking_app
+from lacre.desk.research.app import archive_app
+from lacre.desk.research.collection import open_archive
+from lacre.desk.store.exams import find_exam
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.grids import kept_grids
+from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site.environment import (

@@ -8,7 +8,7 @@ import typer
 from lacre.cli.desk.options import DeskOption
 from lacre.cli.output import JsonFlag, print_json, print_table
 from lacre.cli.site_options import HomeOption, ProxiesOption, UrlOption, configured
-from lacre.desk.folder import LEDGER, default_folder
+from lacre.desk.store.folder import LEDGER, default_folder
 from lacre.doctor import folders
 from lacre.doctor.findings import Finding, Status
 from lacre.doctor.site import site_findings

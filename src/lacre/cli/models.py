@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from lacre.cli.output import note, warn
-from lacre.formats.terms import Mode, Presentation
 from lacre.runner.provider import ProviderError
-from lacre.runner.registry import PROVIDERS, Model
+from lacre.runner.providers.registry import PROVIDERS, Model
+from lacre.terms import Mode, Presentation
 
 MAX_CONCURRENCY = 256
 

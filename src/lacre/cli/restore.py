@@ -7,8 +7,8 @@ import typer
 
 from lacre.cli.output import JsonFlag, note, print_json, say
 from lacre.cli.passphrases import read_passphrase
-from lacre.desk.backup import restore_desk
-from lacre.desk.folder import default_folder
+from lacre.desk.store.backup import restore_desk
+from lacre.desk.store.folder import default_folder
 from lacre.errors import InputError
 from lacre.files import check_unused
 from lacre.secrecy.backups import Backup, locked_key

@@ -10,16 +10,16 @@ import typer
 from lacre.cli import models
 from lacre.cli.output import JsonFlag, note, progress, warn
 from lacre.cli.score import print_scores
-from lacre.datasets.open_sets import survey
-from lacre.datasets.scoring import Reader
-from lacre.formats.terms import Language, Mode, Presentation
-from lacre.runner.open_questions import Posing
-from lacre.runner.open_run import PATIENCE, OpenRun, describe_run
+from lacre.open_sets.questions import Posing
+from lacre.open_sets.reading import survey
+from lacre.open_sets.run import PATIENCE, OpenRun, describe_run
+from lacre.open_sets.run_folder import RunFolder
+from lacre.open_sets.scoring import Reader
 from lacre.runner.prompts import open_set_prompt, read_prompt
 from lacre.runner.provider import ProviderError
-from lacre.runner.registry import find_model
+from lacre.runner.providers.registry import find_model
 from lacre.runner.run import Pace
-from lacre.runner.run_folder import RunFolder
+from lacre.terms import Language, Mode, Presentation
 
 QUIET_SECONDS = 5
 

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
-from lacre.datasets.mmmu_pro import discipline_of
-from lacre.datasets.reply_files import ReplyFiles
-from lacre.datasets.run_names import run_named_by
-from lacre.datasets.scoring import Reader, score_report
-from lacre.formats.terms import Mode, Presentation
+from lacre.open_sets.mmmu_pro import discipline_of
+from lacre.open_sets.reply_files import ReplyFiles
+from lacre.open_sets.run_names import run_named_by
+from lacre.open_sets.scoring import Reader, score_report
+from lacre.terms import Mode, Presentation
 
 # How many replies a file holds is not known until it ends, so progress is a count, not a bar.
 PROGRESS_EVERY = 10_000

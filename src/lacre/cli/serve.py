@@ -37,7 +37,7 @@ def command(
     port = claim_port(port, host)
     start_site(site.home)
 
-    from lacre.site.domain.accounts import invite_first_operator
+    from lacre.site.accounts.members import invite_first_operator
 
     address = site.address or f"http://{HOST}:{port}"
     news = f"Serving the site in {site.place} at {address}/ (Ctrl-C stops it)"
@@ -52,7 +52,7 @@ def _let_back_in(
     """Serves nothing, so that it works beside a running server."""
     open_site(site)
 
-    from lacre.site.domain import rescue
+    from lacre.site.accounts import rescue
 
     if forgot is not None:
         link = f"{address}/reset/{rescue.reset_link(forgot)}/"

@@ -13,35 +13,27 @@ from lacre.answers.kinds import Answer, Choice, Written
 from lacre.demo import problems
 from lacre.demo.entrants import BaselineProvider, ScriptedProvider
 from lacre.demo.home import OPERATOR, DemoHome
-from lacre.desk.exams import import_file
-from lacre.desk.export import export_counts
-from lacre.desk.folder import Desk, Passphrases, create_desk
-from lacre.desk.sit.admission import Plan
-from lacre.desk.sit.asked import sit
+from lacre.desk.marking.export import export_counts
+from lacre.desk.sittings.admission import Plan
+from lacre.desk.sittings.by_api import sit
+from lacre.desk.store.exams import import_file
+from lacre.desk.store.folder import Desk, Passphrases, create_desk
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.files import write_whole
 from lacre.formats.counts import Entrant
-from lacre.formats.item import Item, Option, Plate
 from lacre.formats.records import new_id
-from lacre.formats.terms import (
-    EntrantKind,
-    Language,
-    Marking,
-    Method,
-    Mode,
-    Origin,
-    Pool,
-    Presentation,
-)
+from lacre.items.item import Item, Option, Plate
 from lacre.matrices import BASELINES, draw_plate, generate_test
 from lacre.matrices.spec import Matrix
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site import models
-from lacre.site.domain import accounts, exams, exports
-from lacre.site.domain.counts_file import import_counts
-from lacre.site.domain.keys import set_keys
-from lacre.site.domain.practice_sets import RECIPES, generate_practice_sets
-from lacre.site.domain.sealing import seal_items
+from lacre.site.accounts import members
+from lacre.site.boards.counts_file import import_counts
+from lacre.site.exams import exports, lifecycle
+from lacre.site.exams.practice_sets import RECIPES, generate_practice_sets
+from lacre.site.intake.keys import set_keys
+from lacre.site.intake.sealing import seal_items
+from lacre.terms import EntrantKind, Language, Marking, Method, Mode, Origin, Pool, Presentation
 
 
 @dataclass(frozen=True)
@@ -74,8 +66,8 @@ def build_demo(home: DemoHome, report: Callable[[int, int], None]) -> PrivateKey
     write_whole(home.seals_passphrase, passphrases[1].encode())
     sheets_key, seals_key = PrivateKey.generate(), PrivateKey.generate()
     desk = create_desk(home.desk, sheets_key, seals_key, Passphrases(*passphrases))
-    token = accounts.invite_first_operator() or ""
-    operator = accounts.join(token, username=OPERATOR, password=password)
+    token = members.invite_first_operator() or ""
+    operator = members.join(token, username=OPERATOR, password=password)
     set_keys(sheets=sheets_key.public, seals=seals_key.public, actor=operator)
     stage = _Stage(desk, sheets_key, seals_key, operator)
 
@@ -110,7 +102,7 @@ def invite_visitor() -> str:
     operator = models.User.objects.get(username=OPERATOR)
     short = models.Exam.objects.filter(title=_RECIPES[0].title, state=models.State.OPEN).first()
     roles = [models.Role.AUTHOR, models.Role.REVIEWER]
-    return accounts.invite(roles, actor=operator, exam=short)
+    return members.invite(roles, actor=operator, exam=short)
 
 
 def _open_problems(
@@ -154,11 +146,11 @@ def _open(
     pool: Pool = Pool.BENCHMARK,
 ) -> models.Exam:
     actor = stage.operator
-    exam = exams.create_exam(
+    exam = lifecycle.create_exam(
         title=title, language=Language.ENGLISH, time_limit=60 * minutes, actor=actor, pool=pool
     )
     seal_items(exam, items, first=key, second=key, warranted=True, actor=actor)
-    exams.open_exam(exam, actor=actor)
+    lifecycle.open_exam(exam, actor=actor)
     return exam
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lacre.desk.folder import check_new_folder
+from lacre.desk.store.folder import check_new_folder
 from lacre.errors import InputError
 
 OPERATOR = "demo"

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from lacre.desk.folder import LEDGER, default_folder
-from lacre.desk.ledger import Ledger
+from lacre.desk.store.folder import LEDGER, default_folder
+from lacre.desk.store.ledger import Ledger
 from lacre.doctor.findings import Finding, Status, finding
 from lacre.errors import LacreError
 from lacre.files import work_tree_of

@@ -48,7 +48,7 @@ def _network(site: Deployment) -> Iterator[Finding]:
 
 
 def _database(site: Deployment) -> Iterator[Finding]:
-    from lacre.site.domain.two_step import required_roles
+    from lacre.site.accounts.two_step import required_roles
 
     fault = "The triggers that guard published counts are missing. Start `lacre serve`."
     yield finding("rules", not triggers.are_installed() and fault, "All triggers are in place.")

@@ -15,7 +15,7 @@ from xml.parsers import expat
 
 from lacre.drawing.typefaces import is_drawable
 from lacre.errors import InputError
-from lacre.readers.pictures import PLATE_SIDE
+from lacre.items.plates import PLATE_SIDE
 
 MAX_SVG_BYTES = 5 * 2**20
 MAX_SHAPES = 50_000

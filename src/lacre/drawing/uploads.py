@@ -7,14 +7,8 @@ from PIL import Image
 
 from lacre.drawing.uploaded_svg import draw_svg, looks_like_svg
 from lacre.errors import InputError
-from lacre.formats.item import Plate
-from lacre.readers.pictures import (
-    IMAGE_FAULTS,
-    MAX_MEGAPIXELS,
-    PLATE_SIDE,
-    as_plate,
-    upright_on_white,
-)
+from lacre.items.item import Plate
+from lacre.items.plates import IMAGE_FAULTS, MAX_MEGAPIXELS, PLATE_SIDE, as_plate, upright_on_white
 
 MAX_IMAGE_BYTES = 20 * 2**20
 _FORMATS = ("PNG", "JPEG", "WEBP")

@@ -14,8 +14,8 @@ from typing import Literal
 from PIL import Image, ImageOps
 
 from lacre.drawing import capture, maths
-from lacre.drawing.asking import asked
 from lacre.drawing.boxes import Box, paint
+from lacre.drawing.instructions import asked
 from lacre.drawing.layout import Content, Shape, arrange
 from lacre.drawing.lines import Type, undrawable
 from lacre.drawing.markup import (
@@ -29,8 +29,8 @@ from lacre.drawing.markup import (
 from lacre.drawing.placing import named_plates
 from lacre.drawing.typefaces import COMPACT, TYPEFACES, Typeface
 from lacre.errors import InputError
-from lacre.formats.item import Item, Plate
-from lacre.formats.terms import Language
+from lacre.items.item import Item, Plate
+from lacre.terms import Language
 
 Style = Literal["screenshot", "photo"]
 

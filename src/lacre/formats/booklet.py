@@ -5,10 +5,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from lacre.fields import Digest, Id, Name
 from lacre.formats.families import check_families
-from lacre.formats.item import Item, digest_of
-from lacre.formats.records import Digest, Document, Id, Name
-from lacre.formats.terms import Language, Pool, Presentation
+from lacre.formats.records import Document
+from lacre.items.item import Item, digest_of
+from lacre.terms import Language, Pool, Presentation
 
 MAX_BOOKLET_BYTES = 2 * 2**30
 

@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime, Field, model_validator
 
-from lacre.formats.records import Digest, Document, Id, Name, Reason, Record, one_line
-from lacre.formats.terms import EntrantKind, Marking, Method, Mode, Presentation
+from lacre.fields import Digest, Id, Name, Reason, Record, one_line
+from lacre.formats.records import Document
+from lacre.terms import EntrantKind, Marking, Method, Mode, Presentation
 
 MAX_COUNTS_BYTES = 64 * 2**20
 

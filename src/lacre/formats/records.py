@@ -1,53 +1,18 @@
-"""What every stored record shares: ids, plain text, and versioned JSON."""
+"""Records that are stored by themselves, as versioned JSON, and their ids."""
 
 import json
-import re
 import secrets
-import unicodedata
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from lacre.errors import InputError
-
-MAX_NAME = 200
-MAX_REASON = 500
-
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+from lacre.fields import Name, Record
 
 
 def new_id() -> str:
-    """Random, so that an id tells nothing of order or content."""
+    """Random, so that an id tells nothing of order or content. Migration 0001 imports it here."""
     return secrets.token_hex(16)
-
-
-def one_line(text: str) -> str:
-    """Typed or pasted text as one tidy line, without control characters."""
-    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
-
-
-def _filled_line(text: str) -> str:
-    if line := one_line(text):
-        return line
-    raise ValueError("it must not be blank")
-
-
-Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32}$")]
-Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-Name = Annotated[str, StringConstraints(max_length=MAX_NAME), AfterValidator(_filled_line)]
-Reason = Annotated[str, StringConstraints(max_length=MAX_REASON), AfterValidator(_filled_line)]
-
-
-class Record(BaseModel):
-    # Inputs stay out of error messages, because a record may hold a sheet.
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        hide_input_in_errors=True,
-        allow_inf_nan=False,
-        ser_json_bytes="base64",
-        val_json_bytes="base64",
-    )
 
 
 class Document(Record):

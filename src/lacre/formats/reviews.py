@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import Field, StrictBool
 
 from lacre.answers.forms import Form
-from lacre.formats.records import Digest, Document, Id, Name, Record
+from lacre.fields import Digest, Id, Name, Record
+from lacre.formats.records import Document
 from lacre.formats.seals import Seal
 
 MAX_REVIEWS_BYTES = 256 * 2**20

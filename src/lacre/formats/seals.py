@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from lacre.formats.records import Digest, Document, Id, Record
+from lacre.fields import Digest, Id, Record
+from lacre.formats.records import Document
 
 
 class Seal(Record):

@@ -5,9 +5,10 @@ from typing import Literal, Self
 from pydantic import AwareDatetime, Field, model_validator
 
 from lacre.answers.kinds import Answer
+from lacre.fields import Digest, Id, Name, Record
 from lacre.formats.counts import Void
-from lacre.formats.records import Digest, Document, Id, Name, Record
-from lacre.formats.terms import Presentation
+from lacre.formats.records import Document
+from lacre.terms import Presentation
 
 
 class Sheet(Document):

@@ -4,9 +4,9 @@ from math import ceil
 from string import ascii_uppercase
 
 from lacre.drawing.raster import FONT_FAMILY, render_png
-from lacre.formats.terms import Labels
 from lacre.matrices.figures import CELL, DEFINITIONS, INK, draw_cell
 from lacre.matrices.spec import Cell, Matrix
+from lacre.terms import Labels
 
 WIDTH = 900
 _MARGIN = 36

@@ -5,17 +5,8 @@ from datetime import date
 from babel.dates import format_date
 from babel.numbers import format_decimal
 
-from lacre.formats.terms import (
-    EntrantKind,
-    Language,
-    Marking,
-    Method,
-    Mode,
-    Origin,
-    Pool,
-    Presentation,
-)
 from lacre.pages.translation import N_, _, current_language
+from lacre.terms import EntrantKind, Language, Marking, Method, Mode, Origin, Pool, Presentation
 
 _LOCALES = {Language.ENGLISH: "en_GB", Language.SPANISH: "es"}
 

@@ -4,20 +4,20 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from lacre.pages import display, translation
 
 STATIC = Path(__file__).parent / "static"
 
 
-def make_environment(*packages: str) -> Environment:
-    """Templates come from each package's `templates` folder, then from the shared one.
+def make_environment(*loaders: BaseLoader) -> Environment:
+    """Templates come from each loader in turn, then from the shared folder.
 
     The caller adds the global `static(name)`, since each server has its own addresses.
     """
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(name) for name in (*packages, "lacre.pages")]),
+        loader=ChoiceLoader([*loaders, PackageLoader("lacre.pages")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -27,7 +27,7 @@ def make_environment(*packages: str) -> Environment:
         _=translation.gettext, ngettext=translation.ngettext, language=translation.current_language
     )
     environment.globals.update(
-        asked=_on_first_use("lacre.drawing.asking", "asked"),
+        asked=_on_first_use("lacre.drawing.instructions", "asked"),
         item_html=_on_first_use("lacre.pages.prose", "item_html"),
         mentioned=_on_first_use("lacre.drawing.markup", "mentioned"),
     )

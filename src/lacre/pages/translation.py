@@ -9,8 +9,8 @@ from pathlib import Path
 from babel.messages.pofile import read_po
 
 from lacre.errors import LacreError
-from lacre.formats.terms import Language
 from lacre.notes import Note
+from lacre.terms import Language
 
 LOCALE = Path(__file__).parent / "locale"
 

@@ -15,7 +15,8 @@ from filelock import FileLock, Timeout
 from pydantic import JsonValue
 
 from lacre.errors import InputError, LacreError
-from lacre.formats.records import Document, Record
+from lacre.fields import Record
+from lacre.formats.records import Document
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey, enclose, padded
 
 EntryT = TypeVar("EntryT", bound=Record)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from PIL import Image
 
 from lacre.errors import LacreError
-from lacre.formats.item import Plate
-from lacre.formats.records import one_line
+from lacre.fields import one_line
+from lacre.items.item import Plate
 from lacre.runner.provider import Part, Provider, ProviderError, Request, connected
 from lacre.runner.run import Pace
 

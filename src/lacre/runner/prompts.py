@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lacre.answers.forms import Form
-from lacre.datasets.images import MENTION, mentions
-from lacre.drawing.asking import asked
+from lacre.drawing.instructions import asked
 from lacre.errors import InputError
-from lacre.formats.item import Item, Plate
-from lacre.formats.terms import Labels, Language, Mode, Presentation
+from lacre.items.item import Item, Plate
+from lacre.items.mentions import MENTION, mentions
 from lacre.runner.provider import Part, Request
+from lacre.terms import Labels, Language, Mode, Presentation
 
 MAX_PROMPT_BYTES = 100_000
 
@@ -120,10 +120,6 @@ def name_labels(labels: Sequence[str], language: Language) -> str:
     """Like "A, B or C"."""
     takes_u = language == Language.SPANISH and labels[-1] in ("8", "11", "H", "O")
     return f"{', '.join(labels[:-1])} {'u' if takes_u else _OR[language]} {labels[-1]}"
-
-
-def is_all_in_plates(item: Item) -> bool:
-    return not item.text and not any(option.text or option.plate for option in item.options)
 
 
 def lay_out(item: Item) -> list[Part]:

@@ -9,7 +9,7 @@ from typing import Protocol
 from pydantic import JsonValue
 
 from lacre.errors import LacreError
-from lacre.formats.item import Plate
+from lacre.items.item import Plate
 
 Part = str | Plate
 

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from pydantic import Field
 
-from lacre.formats.records import Record
+from lacre.fields import Record
 from lacre.replies.choice import read_choice
 from lacre.replies.written import read_written
 from lacre.runner.prompts import Question

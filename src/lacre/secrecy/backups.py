@@ -19,8 +19,9 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from lacre.errors import InputError
+from lacre.fields import Digest
 from lacre.files import drafted
-from lacre.formats.records import Digest, Document
+from lacre.formats.records import Document
 from lacre.secrecy.envelopes import PrivateKey, enclose
 
 Kind = Literal["site", "desk"]

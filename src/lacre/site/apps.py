@@ -2,7 +2,8 @@ from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_migrate, pre_migrate
 
-from lacre.site import confirmation, triggers
+from lacre.site import triggers
+from lacre.site.accounts import confirmation
 
 
 class SiteConfig(AppConfig):

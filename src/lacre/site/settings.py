@@ -4,10 +4,11 @@ import secrets
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from lacre.formats.terms import Language
+from lacre.drawing.scans import MAX_PAGES, MAX_SCAN_BYTES
 from lacre.pages.templating import STATIC
-from lacre.readers.scans import MAX_PAGES, MAX_SCAN_BYTES
 from lacre.site.environment import deployment
+from lacre.site.web.subjects import STATIC_FOLDERS
+from lacre.terms import Language
 
 _site = deployment()
 _public = urlsplit(_site.address)
@@ -28,7 +29,7 @@ SECURE_SSL_HOST = _public.netloc or None
 SESSION_ENGINE = "lacre.site.sessions"
 SESSION_COOKIE_NAME = "lacre_session"
 CSRF_COOKIE_NAME = "lacre_csrf"
-CSRF_FAILURE_VIEW = "lacre.site.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "lacre.site.web.errors.stale_form"
 LANGUAGE_COOKIE_NAME = "lacre_language"
 
 INSTALLED_APPS = [
@@ -43,18 +44,18 @@ INSTALLED_APPS = [
     "lacre.site.apps.SiteConfig",
 ]
 MIDDLEWARE = [
-    "lacre.site.proxies.note_the_scheme",
+    "lacre.site.web.proxies.note_the_scheme",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "lacre.site.middleware.speak_the_readers_language",
+    "lacre.site.web.middleware.speak_the_readers_language",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "lacre.site.middleware.insist_on_two_steps",
-    "lacre.site.middleware.refuse_oversized_requests",
+    "lacre.site.web.middleware.insist_on_two_steps",
+    "lacre.site.web.middleware.refuse_oversized_requests",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -62,7 +63,7 @@ ROOT_URLCONF = "lacre.site.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "OPTIONS": {"environment": "lacre.site.templating.environment"},
+        "OPTIONS": {"environment": "lacre.site.web.templating.environment"},
     }
 ]
 
@@ -91,13 +92,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # By name and address together, and not for ever: a whole classroom may share one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_CLIENT_IP_CALLABLE = "lacre.site.proxies.client_address"
+AXES_CLIENT_IP_CALLABLE = "lacre.site.web.proxies.client_address"
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_CALLABLE = "lacre.site.views.errors.locked_out"
+AXES_LOCKOUT_CALLABLE = "lacre.site.web.errors.locked_out"
 # A failed attempt is stored with its form, where `next` may be an invitation's address.
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next"]
 OTP_TOTP_ISSUER = f"Lacre ({_public.hostname})" if _public.hostname else "Lacre"
@@ -116,7 +117,7 @@ CONTENT_SECURITY_POLICY = {
 
 # Served straight from the package, so that there is no collect step.
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [STATIC]
+STATICFILES_DIRS = [STATIC, *STATIC_FOLDERS]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = Language.ENGLISH.value

@@ -8,15 +8,15 @@ from dataclasses import replace
 
 import pytest
 
-from lacre.desk.blind_verdicts import replies_folder
-from lacre.desk.folder import open_desk
-from lacre.desk.sittings import list_showings
-from lacre.desk.voiding import void_item
-from lacre.formats.item import Item, Option
+from lacre.desk.marking.voiding import void_item
+from lacre.desk.store.blind_verdicts import replies_folder
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.sittings import list_showings
 from lacre.formats.records import new_id
+from lacre.items.item import Item, Option
 from tests.booklets import make_booklet, make_item, make_plate
 from tests.desk.desks import make_bench
-from tests.harden.sets import COLOURS, at
+from tests.open_sets.harden.sets import COLOURS, at
 from tests.runner.standin import StandIn, failure
 
 KEY = "CBDAB"

@@ -1,6 +1,6 @@
 import pytest
 
-from lacre.desk.export import export_counts
+from lacre.desk.marking.export import export_counts
 from lacre.desk.unsealed.digest import mark_by_digest, void_by_digest
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from lacre.errors import InputError
-from lacre.site.domain import accounts, links, passwords
+from lacre.site.accounts import links, members, passwords
 from lacre.site.models import Invitation, LogEntry, User
 from tests.site.accounts.steps import give_password, join, reset, token_in, whole_database
 from tests.site.cast import PASSWORD, client_of, make_user, text_of
@@ -54,29 +54,29 @@ def test_a_link_has_the_public_address(signed_in, settings):
 
 
 def test_no_account_comes_of_a_made_up_expired_withdrawn_or_reset_link(operator, signed_in):
-    expired = accounts.invite(["author"], actor=operator, lasts=timedelta(seconds=-1))
-    withdrawn = accounts.invite(["author"], actor=operator)
+    expired = members.invite(["author"], actor=operator, lasts=timedelta(seconds=-1))
+    withdrawn = members.invite(["author"], actor=operator)
     signed_in.post(reverse("withdraw-link", args=[links.find(withdrawn).pk]))
     for_a_password = passwords.make_reset_link(operator, actor=operator)
 
     for token in ("made-up", expired, withdrawn, for_a_password, links.digest(for_a_password)):
         assert join(token).status_code == 410
         with pytest.raises(InputError):
-            accounts.join(token, username="ana", password=PASSWORD)
+            members.join(token, username="ana", password=PASSWORD)
     assert roles() == {}
 
 
 def test_an_invitation_resets_no_password(operator):
-    assert reset(accounts.invite(["operator"], actor=operator)).status_code == 410
+    assert reset(members.invite(["operator"], actor=operator)).status_code == 410
 
 
 def test_of_people_racing_for_one_link_one_gets_in(committed, operator):
-    token, together = accounts.invite(["author"], actor=operator), Barrier(4)
+    token, together = members.invite(["author"], actor=operator), Barrier(4)
 
     def race(name):
         together.wait()
         try:
-            return accounts.join(token, username=name, password=PASSWORD).username
+            return members.join(token, username=name, password=PASSWORD).username
         except InputError:
             return None
         finally:
@@ -90,7 +90,7 @@ def test_of_people_racing_for_one_link_one_gets_in(committed, operator):
 
 def test_a_taken_name_does_not_spend_the_link(operator):
     make_user("sitter", "Íñigo")
-    token = accounts.invite(["author"], actor=operator)
+    token = members.invite(["author"], actor=operator)
 
     assert "That name is taken" in text_of(join(token, "íÑigo"))
     assert join(token).status_code == 302
@@ -98,7 +98,7 @@ def test_a_taken_name_does_not_spend_the_link(operator):
 
 def test_only_an_operator_invites_and_to_some_role(signed_in):
     with pytest.raises(PermissionDenied):
-        accounts.invite(["author"], actor=make_user("author"))
+        members.invite(["author"], actor=make_user("author"))
     assert "at least one role" in text_of(signed_in.post(reverse("people"), {"lasts": 7}))
     assert signed_in.post(reverse("people"), {"roles": "king", "lasts": 7}).status_code == 400
     assert not Invitation.objects.exists()
@@ -114,14 +114,14 @@ def test_only_an_operator_invites_and_to_some_role(signed_in):
     ],
 )
 def test_each_lands_on_the_page_for_their_role(operator, role, page):
-    assert join(accounts.invite([role], actor=operator)).url == reverse(page)
+    assert join(members.invite([role], actor=operator)).url == reverse(page)
     assert give_password(Client(), "ana").url == reverse(page)
     assert give_password(Client(), "ana", next="//example.org/").url == reverse(page)
 
 
 def test_someone_signed_in_adds_the_roles_by_asking_and_not_by_looking(operator):
     client = client_of(make_user("sitter"))
-    address = reverse("join", args=[accounts.invite(["reviewer"], actor=operator)])
+    address = reverse("join", args=[members.invite(["reviewer"], actor=operator)])
 
     assert "Add this to my account" in text_of(client.get(address))
     assert roles() == {"sitter": {"sitter"}}
@@ -132,7 +132,7 @@ def test_someone_signed_in_adds_the_roles_by_asking_and_not_by_looking(operator)
 
 
 def test_a_link_that_adds_nothing_is_not_spent(operator):
-    token = accounts.invite(["author"], actor=operator)
+    token = members.invite(["author"], actor=operator)
 
     client_of(make_user("author")).post(reverse("join", args=[token]))
 
@@ -153,10 +153,10 @@ def test_the_last_operator_stays(operator, signed_in):
 
 def test_a_former_operators_links_die(operator):
     leaving = make_user("operator", "leaving")
-    invitation = accounts.invite(["operator"], actor=leaving)
+    invitation = members.invite(["operator"], actor=leaving)
     password = passwords.make_reset_link(operator, actor=leaving)
 
-    accounts.set_roles(leaving, [], actor=operator)
+    members.set_roles(leaving, [], actor=operator)
 
     assert (join(invitation).status_code, reset(password).status_code) == (410, 410)
     assert give_password(Client(), "leaving").url == reverse("account")

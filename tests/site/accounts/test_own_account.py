@@ -2,9 +2,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from lacre.site.domain import links, passwords
+from lacre.site.accounts import links, passwords
+from lacre.site.accounts.views import sign_in
 from lacre.site.models import Invitation, User
-from lacre.site.views import sign_in
 from tests.site.accounts.steps import NEW_PASSWORD, give_password, is_in, reset, token_in
 from tests.site.cast import PASSWORD, client_of, make_user, text_of
 

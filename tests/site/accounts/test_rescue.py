@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from lacre.errors import InputError
-from lacre.site.domain import rescue
+from lacre.site.accounts import rescue
 from lacre.site.models import LogEntry
 from tests.processes import running
 from tests.site.accounts.steps import NEW_PASSWORD, enrol, give_password, reset

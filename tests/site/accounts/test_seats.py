@@ -5,9 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from lacre.errors import InputError
-from lacre.site.domain import accounts, seats
-from lacre.site.domain.items import knows_items
+from lacre.site.accounts import members, seats
 from lacre.site.models import Exam, Review, Seat, Sitting, Turn, User
+from lacre.site.stored_items import knows_items
 from tests.site.accounts.steps import join, token_in
 from tests.site.cast import (
     attempt,
@@ -59,7 +59,7 @@ def test_only_an_unused_seat_is_withdrawn(exam, operator, signed_in):
 
     seats.seat(exam, [waiting], actor=operator)
     for user in (sat, waiting):
-        accounts.set_roles(user, [], actor=operator)
+        members.set_roles(user, [], actor=operator)
 
     assert seated() == ["sat"]
     assert "Sat it on" in text_of(signed_in.get(reverse("seats", args=[exam.pk])))
@@ -90,4 +90,4 @@ def test_practice_and_retired_tests_have_no_new_seats(exam, operator):
         with pytest.raises(InputError, match="takes new sitters"):
             seats.seat(closed, [operator], actor=operator)
         with pytest.raises(InputError, match="takes new sitters"):
-            accounts.invite([], exam=closed, actor=operator)
+            members.invite([], exam=closed, actor=operator)

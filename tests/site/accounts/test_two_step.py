@@ -7,9 +7,9 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from lacre.site.domain import passwords, two_step
+from lacre.site.accounts import passwords, two_step
+from lacre.site.accounts.views import sign_in
 from lacre.site.models import Role
-from lacre.site.views import sign_in
 from tests.site.accounts.steps import (
     NEW_PASSWORD,
     code_for,

@@ -7,7 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site import triggers
-from lacre.site.domain.two_step import require_of
+from lacre.site.accounts.two_step import require_of
 from lacre.site.models import Role
 from tests.postgres import free_port
 from tests.site.served import Person, served, this_site

@@ -5,13 +5,13 @@ from functools import partial
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from lacre.site.domain.log import Action
-from lacre.site.domain.players import STARTS_PER_PLAYER
+from lacre.site.log import Action
 from lacre.site.models import Count, LogEntry, Seat, Turn
+from lacre.site.sittings.players import STARTS_PER_PLAYER
 from tests.site import cast
 from tests.site.cast import make_open_test, make_user, write_item
 from tests.site.served import Person, at_once, served
-from tests.site.sitting.steps import sheet
+from tests.site.sittings.steps import sheet
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from lacre.site.domain import accounts, links, passwords
+from lacre.site.accounts import links, members, passwords
 from tests.site.cast import make_open_test, write_item
 from tests.site.routes import ANYONE, SIGNED_IN, allow
 
@@ -30,7 +30,7 @@ ROUTES = {
 def prepare(cast):
     operator = cast["operator"]
     exam = make_open_test(operator, [write_item(cast["author"])])
-    invitation = accounts.invite(["author"], exam=exam, actor=operator)
+    invitation = members.invite(["author"], exam=exam, actor=operator)
     return {
         "invitation": invitation,
         "link": links.find(invitation).pk,

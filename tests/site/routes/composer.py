@@ -1,7 +1,7 @@
 from random import Random
 
 from lacre.matrices import generate
-from lacre.site.domain.composing import seal_composition
+from lacre.site.authoring.composing import seal_composition
 from tests.site.routes import allow
 
 ROUTES = {

@@ -1,4 +1,4 @@
-from lacre.site.domain.exams import open_exam
+from lacre.site.exams.lifecycle import open_exam
 from tests.site.cast import attempt, count, make_draft, publish
 from tests.site.routes import ANYONE, allow
 

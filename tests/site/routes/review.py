@@ -1,4 +1,4 @@
-from lacre.site.domain.reviewing import take_next
+from lacre.site.review.reviewing import take_next
 from tests.site.cast import write_item
 from tests.site.routes import allow
 

@@ -1,5 +1,5 @@
-from lacre.site.domain.turns import start_benchmark
 from lacre.site.models import Seat
+from lacre.site.sittings.turns import start_benchmark
 from tests.site.cast import make_open_test, write_item
 from tests.site.routes import ANYONE, SIGNED_IN, allow
 

@@ -6,12 +6,12 @@ import typer
 
 from lacre.cli.desk import options
 from lacre.cli.desk.seals import OpenSealsFlag, agree_to_open, opened_grids
-from lacre.desk.archive.app import archive_app
-from lacre.desk.archive.collection import archived_sittings, open_archive
-from lacre.desk.exams import find_exam
-from lacre.desk.folder import open_desk
-from lacre.desk.grids import kept_grids, sittings_with_grids
-from lacre.desk.loopback import serving
+from lacre.desk.research.app import archive_app
+from lacre.desk.research.collection import archived_sittings, open_archive
+from lacre.desk.store.exams import find_exam
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.grids import kept_grids, sittings_with_grids
+from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
 
 _PURPOSE = "the reasoning archive"

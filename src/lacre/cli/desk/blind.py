@@ -18,15 +18,15 @@ from lacre.cli.desk.seals import unlock_seals
 from lacre.cli.harden import asking, panels
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
-from lacre.desk.blind_verdicts import replies_folder, saved_verdicts
-from lacre.desk.exams import Exam, find_exam, open_booklet
-from lacre.desk.folder import Desk, open_desk
+from lacre.desk.store.blind_verdicts import replies_folder, saved_verdicts
+from lacre.desk.store.exams import Exam, find_exam, open_booklet
+from lacre.desk.store.folder import Desk, open_desk
 from lacre.desk.unsealed.blind import filter_blind
 from lacre.desk.unsealed.opening import check_ready
 from lacre.errors import InputError, LacreError
-from lacre.harden.blind import Panel
-from lacre.harden.jobs import Job
-from lacre.harden.rule import TRIES
+from lacre.open_sets.harden.blind import Panel
+from lacre.open_sets.harden.jobs import Job
+from lacre.open_sets.harden.rule import TRIES
 
 
 def command(

@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
-from lacre.calibration.report import Model, calibrate
 from lacre.cli.calibrate import ModelOption, print_calibration
 from lacre.cli.desk import options
 from lacre.cli.desk.seals import OpenSealsFlag, agree_to_open, opened_grids
 from lacre.cli.output import JsonFlag
-from lacre.desk.difficulty import check_measurable, difficulty_app, responses_of
-from lacre.desk.exams import find_exam
-from lacre.desk.folder import open_desk
-from lacre.desk.grids import kept_grids
-from lacre.desk.loopback import serving
+from lacre.desk.research.difficulty import check_measurable, difficulty_app, responses_of
+from lacre.desk.store.exams import find_exam
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.grids import kept_grids
+from lacre.desk.web.loopback import serving
+from lacre.measure.report import Model, calibrate
 
 _PURPOSE = "measuring difficulty"
 

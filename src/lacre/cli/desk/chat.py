@@ -16,17 +16,17 @@ from lacre.cli.desk.options import (
 )
 from lacre.cli.models import ModeOption, PresentationOption
 from lacre.cli.output import note
-from lacre.desk.exams import find_exam
-from lacre.desk.folder import open_desk
-from lacre.desk.loopback import serving
-from lacre.desk.sit.admission import Plan, model_named, unfinished
-from lacre.desk.sit.chat import Stage, open_chat
-from lacre.desk.sit.page import chat_app
-from lacre.desk.sittings import was_shown
+from lacre.desk.sittings.admission import Plan, model_named, unfinished
+from lacre.desk.sittings.chat import Stage, open_chat
+from lacre.desk.sittings.chat_page import chat_app
+from lacre.desk.store.exams import find_exam
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.sittings import was_shown
+from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
-from lacre.formats.records import MAX_NAME, one_line
-from lacre.formats.terms import Method, Mode
-from lacre.runner.registry import vendor_host
+from lacre.fields import MAX_NAME, one_line
+from lacre.runner.providers.registry import vendor_host
+from lacre.terms import Method, Mode
 
 _PARTING = {
     Stage.UNCONFIRMED: "The sitting did not begin, and nothing was shown.",

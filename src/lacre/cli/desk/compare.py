@@ -13,10 +13,10 @@ from lacre.cli.desk.options import (
     unlock,
 )
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.folder import open_desk
-from lacre.desk.hand.comparing import comparing_app
-from lacre.desk.hand.comparison import Comparison
-from lacre.desk.loopback import serving
+from lacre.desk.marking.comparing import comparing_app
+from lacre.desk.marking.comparison import Comparison
+from lacre.desk.store.folder import open_desk
+from lacre.desk.web.loopback import serving
 
 
 def command(

@@ -18,10 +18,10 @@ from lacre.cli.desk.options import (
 from lacre.cli.desk.seals import unlock_seals
 from lacre.cli.desk.status import print_sittings, sitting_json
 from lacre.cli.output import JsonFlag, note, print_json, warn
-from lacre.desk.counts import standing
-from lacre.desk.exams import Exam, find_exam
-from lacre.desk.folder import open_desk
-from lacre.desk.sittings import Attempt, find_sitting, public_reason
+from lacre.desk.store.counts import standing
+from lacre.desk.store.exams import Exam, find_exam
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.sittings import Attempt, find_sitting, public_reason
 from lacre.desk.unsealed import digest
 from lacre.desk.unsealed.opening import check_ready
 from lacre.errors import InputError

@@ -10,10 +10,10 @@ import typer
 from lacre.cli.desk.options import DeskOption, TestArgument, YesFlag, agreed
 from lacre.cli.desk.status import oddity_warning
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
-from lacre.desk.counts import Stage, standings
-from lacre.desk.exams import Exam, find_exam
-from lacre.desk.export import export_counts, needing_consent
-from lacre.desk.folder import Desk, open_desk
+from lacre.desk.marking.export import export_counts, needing_consent
+from lacre.desk.store.counts import Stage, standings
+from lacre.desk.store.exams import Exam, find_exam
+from lacre.desk.store.folder import Desk, open_desk
 from lacre.errors import InputError
 
 _HEAD_BYTES = 200

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lacre.cli.desk.options import DeskOption, next_command
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.folder import Desk, open_desk
+from lacre.desk.store.folder import Desk, open_desk
 
 
 def command(folder: DeskOption = None, as_json: JsonFlag = False) -> None:

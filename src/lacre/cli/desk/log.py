@@ -2,7 +2,7 @@
 
 from lacre.cli.desk.options import DeskOption
 from lacre.cli.output import JsonFlag, print_json, print_table
-from lacre.desk.folder import open_desk
+from lacre.desk.store.folder import open_desk
 
 
 def command(folder: DeskOption = None, as_json: JsonFlag = False) -> None:

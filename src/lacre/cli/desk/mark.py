@@ -10,10 +10,10 @@ from lacre.cli.desk.options import (
     unlock,
 )
 from lacre.cli.output import note
-from lacre.desk.exams import list_exams
-from lacre.desk.folder import open_desk
-from lacre.desk.hand.app import marking_app
-from lacre.desk.loopback import serving
+from lacre.desk.marking.app import marking_app
+from lacre.desk.store.exams import list_exams
+from lacre.desk.store.folder import open_desk
+from lacre.desk.web.loopback import serving
 
 
 def command(

@@ -19,7 +19,7 @@ import typer
 
 from lacre.cli.output import note, printable
 from lacre.cli.passphrases import new_passphrase, read_passphrase
-from lacre.desk.folder import Desk
+from lacre.desk.store.folder import Desk
 from lacre.secrecy.envelopes import PrivateKey
 
 DeskOption = Annotated[

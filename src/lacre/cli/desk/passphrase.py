@@ -9,7 +9,7 @@ import typer
 from lacre.cli.desk.options import DeskOption, SealsKeyOption
 from lacre.cli.output import note, say
 from lacre.cli.passphrases import new_passphrase, read_passphrase
-from lacre.desk.folder import change_passphrase, open_desk, unlock_key_file
+from lacre.desk.store.folder import change_passphrase, open_desk, unlock_key_file
 from lacre.desk.unsealed.opening import check_seals_key
 
 

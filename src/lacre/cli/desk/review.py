@@ -14,7 +14,7 @@ from lacre.cli.desk.options import (
     unlock,
 )
 from lacre.cli.output import JsonFlag, note, print_json, progress, say, warn
-from lacre.desk.folder import open_desk, unlock_key_file
+from lacre.desk.store.folder import open_desk, unlock_key_file
 from lacre.desk.unsealed.review import compare_reviews, open_reviews
 from lacre.errors import InputError
 from lacre.files import read_file, write_whole

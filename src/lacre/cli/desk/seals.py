@@ -7,9 +7,9 @@ import typer
 
 from lacre.cli.desk.options import agreed, passphrase
 from lacre.cli.output import warn
-from lacre.desk.exams import Exam
-from lacre.desk.folder import Desk, unlock_key_file
-from lacre.desk.grids import Grids
+from lacre.desk.store.exams import Exam
+from lacre.desk.store.folder import Desk, unlock_key_file
+from lacre.desk.store.grids import Grids
 from lacre.desk.unsealed.opening import check_ready, check_seals_key, grids_by_seals
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey

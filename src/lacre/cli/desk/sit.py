@@ -28,18 +28,18 @@ from lacre.cli.models import (
     tell_wait,
 )
 from lacre.cli.output import JsonFlag, note, print_json, progress, say, warn
-from lacre.desk.exams import find_exam
-from lacre.desk.folder import Desk, open_desk
-from lacre.desk.sit.admission import Plan, model_named, unfinished
-from lacre.desk.sit.asked import sit
-from lacre.desk.sittings import Attempt, was_shown
+from lacre.desk.sittings.admission import Plan, model_named, unfinished
+from lacre.desk.sittings.by_api import sit
+from lacre.desk.store.exams import find_exam
+from lacre.desk.store.folder import Desk, open_desk
+from lacre.desk.store.sittings import Attempt, was_shown
 from lacre.errors import LacreError
-from lacre.formats.terms import Method, Mode
 from lacre.pages.display import clock
 from lacre.runner.prompts import read_prompt
-from lacre.runner.registry import Model, find_model
+from lacre.runner.providers.registry import Model, find_model
 from lacre.runner.results import Outcome, Result
 from lacre.runner.run import Pace
+from lacre.terms import Method, Mode
 
 
 def command(

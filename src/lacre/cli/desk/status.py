@@ -7,13 +7,13 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, next_command
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
-from lacre.desk.counts import Stage, Standing, standings
-from lacre.desk.exams import Exam, find_exam, has_seals, list_exams
-from lacre.desk.folder import Desk, open_desk
-from lacre.desk.sittings import Attempt, list_showings
+from lacre.desk.store.counts import Stage, Standing, standings
+from lacre.desk.store.exams import Exam, find_exam, has_seals, list_exams
+from lacre.desk.store.folder import Desk, open_desk
+from lacre.desk.store.sittings import Attempt, list_showings
 from lacre.formats.counts import Count
-from lacre.formats.terms import Marking
 from lacre.pages.display import clock
+from lacre.terms import Marking
 
 
 def command(

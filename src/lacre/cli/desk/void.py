@@ -7,9 +7,9 @@ import typer
 from lacre.cli.desk.options import DeskOption, next_command
 from lacre.cli.desk.status import sitting_json
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.counts import standing
-from lacre.desk.folder import open_desk
-from lacre.desk.sittings import find_sitting, void_sitting
+from lacre.desk.store.counts import standing
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.sittings import find_sitting, void_sitting
 
 
 def command(

@@ -12,11 +12,11 @@ import typer
 from lacre.cli.models import tell_wait
 from lacre.cli.output import note, progress, warn
 from lacre.errors import InputError
-from lacre.formats.terms import Language
-from lacre.harden.jobs import Workplace
-from lacre.runner.registry import Model, find_model
+from lacre.open_sets.harden.jobs import Workplace
+from lacre.runner.providers.registry import Model, find_model
 from lacre.runner.run import Pace
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.terms import Language
 
 MODEL = "PROVIDER/NAME[@URL]"
 

@@ -10,16 +10,16 @@ import typer
 from lacre.cli.harden import asking, panels
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, PromptOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
-from lacre.datasets.open_sets import read_open_set, survey
-from lacre.datasets.open_writer import check_destination, write_open_set
 from lacre.errors import InputError
 from lacre.files import write_whole
-from lacre.formats.item import Item
-from lacre.formats.terms import Language
-from lacre.harden.blind import Sight, ask_panels
-from lacre.harden.rule import TRIES
-from lacre.harden.sifting import SPEC_COLUMN, read_keys, sift
+from lacre.items.item import Item
+from lacre.open_sets.harden.blind import Sight, ask_panels
+from lacre.open_sets.harden.rule import TRIES
+from lacre.open_sets.harden.sifting import SPEC_COLUMN, read_keys, sift
+from lacre.open_sets.reading import read_open_set, survey
+from lacre.open_sets.writing import check_destination, write_open_set
 from lacre.runner.prompts import read_prompt
+from lacre.terms import Language
 
 _MOST_LISTED = 20
 _TITLES = {Sight.TEXT: "Text alone", Sight.OPTIONS: "Options alone", SPEC_COLUMN: "Figure specs"}

@@ -10,12 +10,12 @@ from lacre.cli.harden import asking
 from lacre.cli.harden.reviewer import review
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
-from lacre.datasets.open_writer import check_destination, write_open_set
 from lacre.errors import InputError, LacreError
-from lacre.formats.terms import Language
-from lacre.harden.review import accept_the_rest, is_open, reviewing
-from lacre.harden.ten_options import REVIEW_COLUMN, Extension
-from lacre.runner.registry import Model
+from lacre.open_sets.harden.review import accept_the_rest, is_open, reviewing
+from lacre.open_sets.harden.ten_options import REVIEW_COLUMN, Extension
+from lacre.open_sets.writing import check_destination, write_open_set
+from lacre.runner.providers.registry import Model
+from lacre.terms import Language
 
 _MOST_LISTED = 10
 

@@ -8,12 +8,12 @@ import typer
 
 from lacre.cli.harden.asking import MODEL, check_keys_stay_apart, find_models, tell_hosts
 from lacre.errors import InputError
-from lacre.formats.terms import Language
-from lacre.harden.blind import Numbered, Panel, Sight
-from lacre.harden.jobs import Job
-from lacre.harden.rule import MAX_TRIES, Rule
-from lacre.harden.views import Area
-from lacre.runner.registry import Model
+from lacre.open_sets.harden.blind import Numbered, Panel, Sight
+from lacre.open_sets.harden.jobs import Job
+from lacre.open_sets.harden.rule import MAX_TRIES, Rule
+from lacre.open_sets.harden.views import Area
+from lacre.runner.providers.registry import Model
+from lacre.terms import Language
 
 ModelsOption = Annotated[
     list[str] | None,

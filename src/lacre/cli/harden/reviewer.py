@@ -6,11 +6,11 @@ from pathlib import Path
 import typer
 
 from lacre.cli.output import note
-from lacre.datasets.open_sets import OpenItem, read_open_set
+from lacre.fields import one_line
 from lacre.files import write_whole
-from lacre.formats.records import one_line
-from lacre.harden.review import Decide, is_open
-from lacre.harden.ten_options import WANTED, Draft, Extension
+from lacre.open_sets.harden.review import Decide, is_open
+from lacre.open_sets.harden.ten_options import WANTED, Draft, Extension
+from lacre.open_sets.reading import OpenItem, read_open_set
 
 
 class _StoppedError(Exception):

@@ -35,7 +35,7 @@ def command(
 
     The images of NAME.jsonl go in the folder NAME.images beside it.
     """
-    from lacre.harden.vision import write_vision_set
+    from lacre.open_sets.harden.vision import write_vision_set
 
     with progress("Images") as report:
         drawn = write_vision_set(

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from lacre.answers.kinds import Choice
-from lacre.desk.blind_verdicts import save_verdicts
-from lacre.desk.exams import Exam, stored_seals
-from lacre.desk.folder import Desk
-from lacre.desk.sittings import log_showing
+from lacre.desk.store.blind_verdicts import save_verdicts
+from lacre.desk.store.exams import Exam, stored_seals
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.sittings import log_showing
 from lacre.desk.unsealed.opening import check_ready, check_seals_key
 from lacre.formats.booklet import Booklet
-from lacre.formats.item import Item
 from lacre.formats.seals import Seal
-from lacre.harden.blind import Panel, ask_panels
-from lacre.harden.jobs import Job, Workplace
+from lacre.items.item import Item
+from lacre.open_sets.harden.blind import Panel, ask_panels
+from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.secrecy.seals import OpenedSeal
 

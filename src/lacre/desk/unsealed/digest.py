@@ -1,17 +1,17 @@
 """Marking against the seals, after which the test's board says "key opened"."""
 
-from lacre.desk.counts import Stage, Standing, add_count, checked_score, standings
-from lacre.desk.exams import Exam, find_exam, open_booklet
-from lacre.desk.folder import Desk
-from lacre.desk.grids import keep_grid
-from lacre.desk.ledger import now
-from lacre.desk.sittings import Attempt, open_sheet, public_reason
+from lacre.desk.marking.variants import is_unreadable
+from lacre.desk.marking.voiding import affected, void_item
+from lacre.desk.store.counts import Stage, Standing, add_count, checked_score, standings
+from lacre.desk.store.exams import Exam, find_exam, open_booklet
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.grids import keep_grid
+from lacre.desk.store.ledger import now
+from lacre.desk.store.sittings import Attempt, open_sheet, public_reason
 from lacre.desk.unsealed.opening import OpenedSeals
-from lacre.desk.variants import is_unreadable
-from lacre.desk.voiding import affected, void_item
 from lacre.errors import InputError
-from lacre.formats.terms import Marking
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.terms import Marking
 
 
 def waiting(desk: Desk, exam: Exam) -> list[Attempt]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from lacre.answers.kinds import Answer
-from lacre.desk.exams import Exam, has_seals, open_booklet, stored_seals
-from lacre.desk.folder import Desk
-from lacre.desk.grids import Grids
-from lacre.desk.sittings import list_sittings, open_sheet
+from lacre.desk.store.exams import Exam, has_seals, open_booklet, stored_seals
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.grids import Grids
+from lacre.desk.store.sittings import list_sittings, open_sheet
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.secrecy.seals import OpenedSeal

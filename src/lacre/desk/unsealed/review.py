@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pydantic import ValidationError
 
 from lacre.answers.kinds import load_answer
-from lacre.desk.folder import Desk
+from lacre.desk.store.folder import Desk
 from lacre.errors import InputError
 from lacre.formats.reviews import ReviewsFile, SealedReview, Verdict, VerdictsFile
 from lacre.secrecy.envelopes import PrivateKey

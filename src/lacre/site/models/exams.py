@@ -7,9 +7,10 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from lacre.formats.records import MAX_NAME, MAX_REASON, new_id
-from lacre.formats.terms import Pool
+from lacre.fields import MAX_NAME, MAX_REASON
+from lacre.formats.records import new_id
 from lacre.site.models.accounts import User
+from lacre.terms import Pool
 
 
 class State(StrEnum):

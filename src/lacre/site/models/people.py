@@ -5,10 +5,10 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from lacre.formats.records import new_id
-from lacre.formats.terms import Pool
 from lacre.site.models.accounts import User
 from lacre.site.models.exams import Exam, Item
 from lacre.site.models.results import Sitting
+from lacre.terms import Pool
 
 SMALLEST_BATCH = 20
 

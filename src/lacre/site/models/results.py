@@ -3,9 +3,10 @@
 from django.db import models
 from django.db.models import F, Q
 
-from lacre.formats.records import MAX_NAME, MAX_REASON, new_id
-from lacre.formats.terms import EntrantKind
+from lacre.fields import MAX_NAME, MAX_REASON
+from lacre.formats.records import new_id
 from lacre.site.models.exams import Exam
+from lacre.terms import EntrantKind
 
 _STANDS = Q(voided_at=None)
 

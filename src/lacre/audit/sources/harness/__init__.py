@@ -1,0 +1,1 @@
+"""Results as evaluation harnesses and Lacre itself write them. See docs/harness-logs.md."""

@@ -1,0 +1,250 @@
+"""Rows of several logs as one result: by item where the samples allow it, else by task."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lacre.audit.sources.harness.metrics import (
+    Choice,
+    choose_metrics,
+    describe,
+    honours,
+    is_accuracy,
+)
+from lacre.audit.sources.harness.runs import Run, Task, listed
+from lacre.audit.sources.harness.selection import families_of, only
+from lacre.audit.sources.shapes import ItemResults, Leaderboard, Reading, Results
+from lacre.errors import InputError
+from lacre.notes import Note
+
+MOST_CELLS = 50_000_000
+_Logs = Mapping[str, Sequence[Task]]  # each task's logs, in the order of the rows
+
+
+def join(rows: Sequence[Run], reading: Reading, notes: list[Note]) -> Results:
+    families = families_of(rows, reading, notes)
+    logs = {task: [row.tasks[task] for row in rows] for own in families.values() for task in own}
+    by_task = choose_metrics(logs, reading, per_item=False)
+    by_item = choose_metrics(logs, reading, per_item=True)
+    asked = honours(by_task, reading) - honours(by_item, reading)
+    lacking = [
+        name
+        for name in by_task
+        if name not in by_item
+        or name in asked
+        or any(log.totals_given and _is_partial(log) for log in logs[name])
+    ]
+    per_item = bool(by_item) and not lacking
+    chosen = by_item if per_item else by_task
+    if not rows[0].setting:
+        notes += describe(logs, chosen, reading)
+    families = only(families, chosen)
+    every = [log for name in chosen for log in logs[name]]
+    if per_item:
+        if any(log.totals and log.totals_given for log in every):
+            notes.append(Note("The samples are complete, so they are used instead of the totals."))
+        notes += _checks(rows, chosen)
+        return _item_results(rows, families, chosen, reading, notes)
+    if any(log.logged for log in every):
+        notes.append(
+            Note(
+                "The totals are used, because per-item scores are missing or incomplete for: "
+                "{tasks}. For paired tests, give all the samples or --ignore those tasks.",
+                tasks=listed(lacking),
+            )
+        )
+    if reading.cluster_column:
+        notes.append(Note("Totals cannot be clustered, so no clusters are used."))
+    return _leaderboard(rows, families, chosen, notes)
+
+
+def _is_partial(log: Task) -> bool:
+    return bool(log.totals) and len(log.logged) < (log.expected or 0)
+
+
+def _checks(rows: Sequence[Run], chosen: Mapping[str, Choice]) -> list[Note]:
+    """Where the samples do not tell the same story as the harness's own totals."""
+    partial, unscored, differing = [], [], []
+    for row in rows:
+        for name, (metric, scale) in chosen.items():
+            log = row.tasks[name]
+            scores, place = log.scores[metric], f"{row.name}, {name}"
+            mean, total = fmean(scores.values()) / scale, log.totals.get(metric)
+            if len(scores) < len(log.logged):
+                unscored.append(f"{place} ({len(log.logged) - len(scores)})")
+            if _is_partial(log):
+                partial.append(f"{place} ({len(log.logged)}/{log.expected})")
+            elif total is not None and min(abs(mean - total), abs(mean - total / 100)) > 1e-4:
+                differing.append(f"{place} ({mean:.4f} ≠ {total:.4f})")
+    notes = []
+    if partial:
+        notes.append(Note("The samples are only part of the run: {runs}.", runs=listed(partial)))
+    if unscored:
+        notes.append(Note("Items without a score are missing: {runs}.", runs=listed(unscored)))
+    if differing:
+        notes.append(
+            Note(
+                "The mean of the samples is not the harness's own total, which may be worked out "
+                "another way: {runs}.",
+                runs=listed(differing),
+            )
+        )
+    return notes
+
+
+def _item_results(
+    rows: Sequence[Run],
+    families: dict[str, list[str]],
+    chosen: Mapping[str, Choice],
+    reading: Reading,
+    notes: list[Note],
+) -> ItemResults:
+    logs = {name: [row.tasks[name] for row in rows] for name in chosen}
+    items = {name: _aligned(name, logs[name], chosen[name], notes) for name in chosen}
+    families = only(families, (name for name in chosen if items[name]))
+    if not families:
+        raise InputError(
+            "The runs hold different documents under the same ids in: {tasks}. "
+            "Run the models on one version of the data, or give only the results files.",
+            tasks=listed(chosen),
+        )
+    if len(rows) * sum(map(len, items.values())) > MOST_CELLS:
+        raise InputError(
+            "The logs hold more than {limit} scores, which is the limit. Give fewer of them.",
+            limit=format(MOST_CELLS, ","),
+        )
+    tasks = [name for own in families.values() for name in own]
+    blocks = []
+    for name in tasks:
+        metric, scale = chosen[name]
+        block = [[log.scores[metric].get(i, np.nan) for i in items[name]] for log in logs[name]]
+        blocks.append(np.minimum(np.array(block, dtype=np.float64) / scale, 1.0))
+    sizes = [sum(len(items[name]) for name in own) for own in families.values()]
+    field = reading.cluster_column
+    return ItemResults(
+        models=tuple(row.name for row in rows),
+        scores=np.hstack(blocks),
+        repeated=any(log.repeated for name in tasks for log in logs[name]),
+        families=tuple(families),
+        family_of=np.repeat(np.arange(len(sizes), dtype=np.intp), sizes),
+        cluster_of=_clusters({n: items[n] for n in tasks}, logs, field) if field else None,
+        notes=tuple(notes),
+    )
+
+
+def _aligned(name: str, logs: Sequence[Task], choice: Choice, notes: list[Note]) -> list[str]:
+    """The task's items, less those whose id stands for different documents in different runs."""
+    items = {item for log in logs for item in log.scores[choice.metric]}
+    changed = items & _conflicts([log.hashes for log in logs])
+    if changed:
+        notes.append(
+            Note(
+                "{task}: items whose document differs between runs are left out ({n}).",
+                task=name,
+                n=len(changed),
+            )
+        )
+    if reworded := _conflicts([log.prompts for log in logs]):
+        notes.append(
+            Note(
+                "{task}: some items have the same id but a different input in different runs "
+                "({n}). If the data were shuffled without fixed ids, the pairing is wrong.",
+                task=name,
+                n=len(reworded),
+            )
+        )
+    return sorted(items - changed, key=lambda item: (len(item), item))
+
+
+def _conflicts(marks: Sequence[Mapping[str, object]]) -> set[str]:
+    first: dict[str, object] = {}
+    return {item for own in marks for item, m in own.items() if first.setdefault(item, m) != m}
+
+
+def _clusters(items: Mapping[str, list[str]], logs: _Logs, field: str) -> NDArray[np.intp]:
+    """An item without the field is a cluster by itself."""
+    if not any(log.clusters for name in items for log in logs[name]):
+        raise InputError(
+            "No sample has a field called {field} in its metadata or document. "
+            "Check the name of the cluster column.",
+            field=field,
+        )
+    numbers: dict[tuple[str, str, bool], int] = {}
+    cluster_of = []
+    for name, own in items.items():
+        known = {item: cluster for log in logs[name] for item, cluster in log.clusters.items()}
+        for item in own:
+            key = (name, known.get(item, item), item in known)
+            cluster_of.append(numbers.setdefault(key, len(numbers)))
+    return np.array(cluster_of, dtype=np.intp)
+
+
+def _leaderboard(
+    rows: Sequence[Run],
+    families: dict[str, list[str]],
+    chosen: Mapping[str, Choice],
+    notes: list[Note],
+) -> Leaderboard:
+    shares, sizes, uneven, binary = {}, {}, [], []
+    for name, choice in chosen.items():
+        figures = [_figure(row.tasks[name], choice) for row in rows]
+        shares[name] = np.array([share for share, _ in figures])
+        counts = [items for _, items in figures if items]
+        sizes[name] = min(counts, default=0)
+        if len(set(counts)) > 1:
+            uneven.append(f"{name} ({min(counts)}–{max(counts)})")
+        binary += [
+            _is_binary(row.tasks[name], choice, *figure)
+            for row, figure in zip(rows, figures, strict=True)
+        ]
+    if uneven:
+        notes.append(
+            Note(
+                "The models answered different numbers of items, so their scores may not be "
+                "comparable. The smallest number is used: {tasks}.",
+                tasks=listed(uneven),
+            )
+        )
+    counted = all(sizes.values())
+    pooled = counted and all(row.weighs_items for row in rows)
+    if pooled and not rows[0].setting:
+        notes.append(Note("Tasks are weighted by their items, as in the harness's own total."))
+    columns = [
+        np.average([shares[n] for n in own], 0, [sizes[n] for n in own] if pooled else None)
+        for own in families.values()
+    ]
+    items = tuple(sum(sizes[name] for name in own) for own in families.values())
+    if not pooled and any(len({sizes[name] for name in own}) > 1 for own in families.values()):
+        binary.append(False)  # A plain mean of unequal tasks is no share of their items.
+    return Leaderboard(
+        models=tuple(row.name for row in rows),
+        families=tuple(families),
+        scores=np.minimum(100 * np.column_stack(columns), 100.0),
+        weights=tuple(map(float, items)) if pooled else None,
+        items=items if counted else None,
+        binary=False if False in binary else None if None in binary else True,
+        notes=tuple(notes),
+    )
+
+
+def _figure(log: Task, choice: Choice) -> tuple[float, int | None]:
+    """The share that was right, and of how many items."""
+    if log.totals_given and choice.metric in log.totals:
+        return log.totals[choice.metric] / choice.scale, log.items
+    scores = log.scores[choice.metric]
+    # A harness may give its total in percent and its items from 0 to 1.
+    scale = choice.scale if max(scores.values()) > 1 else 1
+    return fmean(scores.values()) / scale, len(scores)
+
+
+def _is_binary(log: Task, choice: Choice, share: float, items: int | None) -> bool | None:
+    if log.repeated:
+        return False
+    if items is None:
+        return None
+    # lmms-eval rounds some totals to five places.
+    if abs(share * items - round(share * items)) > 1e-5 * items:
+        return False
+    return True if is_accuracy(choice.metric) else None

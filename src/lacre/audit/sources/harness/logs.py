@@ -1,0 +1,221 @@
+"""Finding logs among the user's files, and handing each to the reader of its kind."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from lacre.audit.sources.harness import inspect_logs, lm_results, lm_samples, own_outputs
+from lacre.audit.sources.harness.documents import first_object, head_of, may_be_log
+from lacre.audit.sources.harness.joining import join
+from lacre.audit.sources.harness.lm_runs import LmRuns
+from lacre.audit.sources.harness.runs import Run, section
+from lacre.audit.sources.harness.selection import rows_of
+from lacre.audit.sources.shapes import ItemResults, Leaderboard, Reading
+from lacre.errors import InputError
+from lacre.notes import Note
+from lacre.tables.jsonl import read_jsonl
+from lacre.tables.source import Source
+
+MOST_FILES = 20_000
+_LOG_NAME = re.compile(r"[^.].*\.(jsonl?|eval)(\.gz|\.zst)?", re.IGNORECASE)
+_MARKED = {"correct", "is_correct", "score", "acc", "accuracy", "pass"}
+
+
+def read_harness(
+    sources: Sequence[Source | Path], reading: Reading
+) -> Leaderboard | ItemResults | None:
+    """The results in these logs and folders, or None if they are all ordinary tables.
+
+    A pipe is taken for a table unless `lacre.tables.text.rereadable` has been through it first.
+    """
+    found = _Found(reading)
+    tables = []
+    for source in map(Source.of, sources):
+        if source.path and source.path.is_dir():
+            found.add_folder(source.path, source.limit)
+        elif not found.add(source, named=True):
+            tables.append(source)
+    if not found.files:
+        return None
+    if tables:
+        raise _mixed(next(iter(found.files.values()))[0], tables[0])
+    return found.results()
+
+
+@dataclass
+class _Found:
+    reading: Reading
+    files: dict[str, list[Source]] = field(default_factory=dict)  # by the kind that can be joined
+    _runs: list[Run] = field(default_factory=list)
+    _lm: LmRuns = field(default_factory=LmRuns)
+    _samples: list[tuple[Source, dict[str, Any] | None]] = field(default_factory=list)
+    _seen: dict[Path, bool] = field(default_factory=dict)
+
+    def add_folder(self, folder: Path, limit: int | None) -> None:
+        paths = []
+        for path in folder.rglob("*"):
+            hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+            if _LOG_NAME.fullmatch(path.name) and not hidden and path.is_file():
+                paths.append(path)
+            if len(paths) > MOST_FILES:
+                raise InputError(
+                    "{folder} holds more than {limit} possible logs. Name a smaller folder.",
+                    folder=folder,
+                    limit=format(MOST_FILES, ","),
+                )
+        added = [self.add(Source(str(path), path, limit), named=False) for path in sorted(paths)]
+        if not any(added):
+            raise InputError(
+                "The folder {folder} holds no harness logs. To read tables, name their files.",
+                folder=folder,
+            )
+
+    def add(self, source: Source, *, named: bool) -> bool:
+        """Whether the file is a log. One that is named twice is read once."""
+        path = source.path.resolve() if source.path else None
+        if path and self._seen.get(path):
+            return True
+        with _understood(source):
+            kind = self._read(source, named)
+        if kind:
+            self.files.setdefault(kind, []).append(source)
+        if path:
+            self._seen[path] = bool(kind)
+        return bool(kind)
+
+    def results(self) -> Leaderboard | ItemResults:
+        first, *others = (files[0] for files in self.files.values())
+        if others:
+            raise _mixed(first, others[0])
+        if len(tests := self.files.get("sittings", [])) > 1:
+            raise InputError(
+                "{first} and {second} each hold a whole board. Give one: the latest.",
+                first=tests[0],
+                second=tests[1],
+            )
+        folders = {lm_results.place_of(source).parent for source, _ in self._samples}
+        self._lm.one_folder = len(folders) == 1
+        for source, document in self._samples:
+            with _understood(source):
+                self._read_samples(source, document)
+        notes: list[Note] = []
+        runs = self._runs + self._lm.runs
+        if self.reading.family_column and "scores" not in self.files:
+            notes.append(Note("A log's families are its tasks, so the family column is not used."))
+        if runs[0].setting:
+            notes += [note for run in runs for note in run.notes]
+            runs = own_outputs.in_setting(runs, self.reading.metric, notes)
+            for run in runs:
+                run.notes = []
+        return join(rows_of(runs, self.reading, notes), self.reading, notes)
+
+    def _read(self, source: Source, named: bool) -> str | None:
+        head, cluster = head_of(source), self.reading.cluster_column
+        if head.startswith(b"PK\x03\x04"):
+            from lacre.audit.sources.harness.inspect_archives import read_archive
+
+            run = read_archive(source, cluster)
+            self._runs += [run] if run else []
+            return "inspect" if run else None
+        if not may_be_log(head):
+            return None
+        shrink: dict[str, Callable[[Any], object]] = {
+            "samples": partial(
+                _shrunk, "id", partial(inspect_logs.attempt_of, cluster_field=cluster)
+            ),
+            "logs": partial(
+                _shrunk, "doc_id", partial(lm_samples.sample_of, cluster_field=cluster)
+            ),
+            "reductions": lambda _: None,
+        }
+        document = first_object(source, shrink)
+        kind = self._take(document, source)
+        if kind is None and named:
+            _refuse_lookalikes(document, source)
+        return kind
+
+    def _take(self, document: dict[str, Any], source: Source) -> str | None:
+        if inspect_logs.is_log(document):
+            self._runs.append(
+                inspect_logs.read_log(document, document.get("samples") or (), source)
+            )
+            return "inspect"
+        if lm_results.is_results(document):
+            self._lm.add_results(lm_results.read_results(document, source))
+            return "lm"
+        if lm_samples.is_sample(document, source) or document.keys() >= {"logs", "model_configs"}:
+            self._samples.append((source, None if "doc_id" in document else document))
+            return "lm"
+        if document.get("format") in ("lacre.board", "lacre.counts"):
+            self._runs += own_outputs.read_sittings(document, source)
+            return "sittings"
+        if own_outputs.is_score_report(document):
+            self._runs += own_outputs.read_score_report(document, source, self.reading)
+            return "scores"
+        return None
+
+    def _read_samples(self, source: Source, document: dict[str, Any] | None) -> None:
+        if document:  # Early lmms-eval wrapped a task's samples in one object.
+            name = str(section(document, "model_configs").get("task") or "")
+            task = self._lm.task_for(source, lm_results.model_in(document), name)
+            lm_samples.add_samples(task, document["logs"], source)
+        else:
+            lm_samples.add_samples(self._lm.task_for(source), self._records(source), source)
+
+    def _records(self, source: Source) -> Iterator[lm_samples.Sample]:
+        for line, record in read_jsonl(source):
+            if record.get("doc_id") is None:
+                raise InputError(
+                    "{file}, line {line}: the sample has no doc_id. Mend or remove it.",
+                    file=source,
+                    line=line,
+                )
+            yield lm_samples.sample_of(record, self.reading.cluster_column)
+
+
+def _shrunk(key: str, reduce: Callable[[dict[str, Any]], object], value: object) -> object:
+    """A table may have an array of the same name, which holds something else."""
+    return reduce(value) if isinstance(value, dict) and key in value else None
+
+
+def _refuse_lookalikes(document: dict[str, Any], source: Source) -> None:
+    keys = document.keys()
+    if keys >= {"ranking", "resolution", "composition"}:
+        raise InputError(
+            "{file} is the report of an audit. Give the results that it was made from.", file=source
+        )
+    if keys >= {"options", "answer", "response"} and not keys & _MARKED:
+        raise InputError(
+            "{file} holds replies that are not marked yet. "
+            "Run lacre score --json on it first, and audit what that prints.",
+            file=source,
+        )
+
+
+def _mixed(first: Source, second: Source) -> InputError:
+    return InputError(
+        "{first} and {second} are different kinds of results, which cannot be joined. "
+        "Give one kind at a time.",
+        first=first,
+        second=second,
+    )
+
+
+@contextmanager
+def _understood(source: Source) -> Iterator[None]:
+    """Logs have no fixed schema, so one that was edited can fail at any field."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
+        raise InputError(
+            "{file} looks like a log, but a field is missing or holds something unexpected "
+            "({detail}). Give the file as it was first written.",
+            file=source,
+            detail=str(error)[:80],
+        ) from error

@@ -1,0 +1,150 @@
+"""Which of a task's metrics to rank by, and on what scale it is written."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lacre.audit.sources.harness.runs import Metric, Task, listed
+from lacre.audit.sources.shapes import Reading
+from lacre.errors import InputError
+from lacre.notes import Note
+
+_PREFERRED = ("acc", "accuracy", "exact_match", "acc_norm", "em", "pass@1", "pass_at_1")
+_ACCURACY = re.compile(r"(?<![a-z])(acc|accuracy|exact|exactmatch|em|pass|correct|mc\d)(?![a-z])")
+_SUMMARY = re.compile(r"(?<![a-z])(average|overall)(?![a-z])")
+_MAY_BE_PERCENT = re.compile(r"score|percent|average|overall|f1|anls|eval")
+_NOT_A_SHARE = re.compile(
+    r"perplexity|bleu|rouge|chrf|cider|meteor|spice|bertscore|comet|bits_per|likelihood|stereotype"
+    r"|brier|toxicity|pearson|spearman|latency|(?<![a-z])"
+    r"(ppl|bpb|ter|wer|cer|mcc|mae|r?mse|ece|loss|ratio|diff|tokens|time|length|bypass)(?![a-z])"
+)
+
+
+class Choice(NamedTuple):
+    metric: Metric
+    scale: int  # what a perfect score is written as
+
+
+def is_accuracy(name: object) -> bool:
+    return bool(_ACCURACY.search(str(name).lower()))
+
+
+def choose_metrics(
+    tasks: Mapping[str, Sequence[Task]], reading: Reading, *, per_item: bool
+) -> dict[str, Choice]:
+    """For each task that has one, a metric that every model has and that is a share of items."""
+    chosen = {}
+    for name, logs in tasks.items():
+        usable = _usable(logs, reading, per_item)
+        asked = [choice for choice in usable if _is_asked(choice.metric, reading.metric)]
+        if usable:
+            chosen[name] = min(asked or usable, key=lambda choice: _rank(choice.metric))
+    return chosen
+
+
+def honours(chosen: Mapping[str, Choice], reading: Reading) -> set[str]:
+    """The tasks that are scored by the metric that the user asked for."""
+    return {name for name, choice in chosen.items() if _is_asked(choice.metric, reading.metric)}
+
+
+def describe(
+    tasks: Mapping[str, Sequence[Task]], chosen: Mapping[str, Choice], reading: Reading
+) -> list[Note]:
+    """What was chosen and left out, or an error if there is nothing to rank by."""
+    offered = [metric for logs in tasks.values() for metric in logs[0].metrics]
+    if not chosen:
+        raise InputError(
+            "No task has an accuracy that every model shares. The logs have: {metrics}. "
+            "Give logs of tasks that mark each item right or wrong.",
+            metrics=listed(offered) or "—",
+        )
+    as_asked = honours(chosen, reading)
+    if reading.metric and not as_asked:
+        raise InputError(
+            "No task has {metric} as an accuracy that every model shares. "
+            "The logs have: {metrics}.",
+            metric=reading.metric,
+            metrics=listed(offered, 30),
+        )
+    by_metric = defaultdict(list)
+    for name, choice in chosen.items():
+        by_metric[choice.metric].append(name)
+    notes = [
+        Note("Scored by {metric}: {tasks}.", metric=str(metric), tasks=listed(names))
+        for metric, names in by_metric.items()
+    ]
+    if others := [
+        metric
+        for name in chosen
+        if name not in as_asked
+        for metric in tasks[name][0].metrics
+        if metric != chosen[name].metric
+    ]:
+        notes.append(
+            Note(
+                "Unless --metric names another, a task is scored by acc, accuracy, exact_match or "
+                "acc_norm, in that order, or else by its first accuracy, under its first filter. "
+                "Not used: {metrics}.",
+                metrics=listed(others),
+            )
+        )
+    if percent := [name for name, choice in chosen.items() if choice.scale == 100]:
+        notes.append(Note("Read as scores from 0 to 100: {tasks}.", tasks=listed(percent)))
+    if left := [name for name in tasks if name not in chosen]:
+        notes.append(
+            Note(
+                "Left out for want of an accuracy that every model shares: {tasks}.",
+                tasks=listed(f"{name} ({listed(tasks[name][0].metrics, 3)})" for name in left),
+            )
+        )
+    return notes
+
+
+def _usable(logs: Sequence[Task], reading: Reading, per_item: bool) -> list[Choice]:
+    usable = []
+    for metric in logs[0].metrics:
+        values = [_values(log, metric, per_item) for log in logs]
+        if not all(values) or any(metric.name in log.lower_is_better for log in logs):
+            continue
+        if _NOT_A_SHARE.search(metric.name.lower()) and not is_accuracy(metric.name):
+            continue
+        if min(map(min, values)) < 0:
+            continue
+        totals = [log.totals[metric] for log in logs if metric in log.totals and not per_item]
+        if scale := _scale(metric, max(map(max, values)), bool(totals), reading):
+            usable.append(Choice(metric, scale))
+    return usable
+
+
+def _values(log: Task, metric: Metric, per_item: bool) -> list[float]:
+    if not per_item and log.totals_given and metric in log.totals:
+        return [log.totals[metric]]
+    return list(log.scores.get(metric, {}).values())
+
+
+def _scale(metric: Metric, highest: float, is_total: bool, reading: Reading) -> int | None:
+    if reading.scale:
+        return reading.scale if highest <= reading.scale else None
+    if highest <= 1 + 1e-9:
+        return 1
+    # Up to 10 may be a judge's rating, unless it is a total that calls itself an accuracy.
+    named = is_accuracy(metric) or _MAY_BE_PERCENT.search(str(metric).lower())
+    plausible = named if highest > 10 else is_total and is_accuracy(metric)
+    return 100 if plausible and highest <= 100 else None
+
+
+def _is_asked(metric: Metric, wanted: str | None) -> bool:
+    name, variant = metric.name.casefold(), metric.variant.casefold() or "none"
+    forms = (name, variant, f"{name},{variant}", f"{name}/{variant}")
+    return wanted is not None and wanted.strip().casefold().replace(", ", ",") in forms
+
+
+def _rank(metric: Metric) -> int:
+    """Lower is better. Equals keep the order of the log."""
+    for place, name in enumerate(_PREFERRED):
+        if name in (metric.name.lower(), metric.variant.lower()):
+            return place
+    if _SUMMARY.search(metric.name.lower()):
+        return len(_PREFERRED)
+    return len(_PREFERRED) + (1 if is_accuracy(metric) else 2)

@@ -1,0 +1,169 @@
+"""Lacre's own outputs: the report of `lacre score`, a board's JSON and a counts file."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from lacre.audit.sources.harness.runs import Metric, Run, Task, listed
+from lacre.audit.sources.shapes import Reading
+from lacre.errors import InputError
+from lacre.notes import Note
+from lacre.tables.source import Source
+
+ACCURACY = Metric("accuracy")
+_WHOLE_TEST = "total"
+_OVERALL = "overall"
+
+
+def is_score_report(document: dict[str, Any]) -> bool:
+    runs = document.get("runs")
+    return (
+        bool(runs)
+        and isinstance(runs, list)
+        and all(
+            isinstance(run, dict) and run.keys() >= {"model", "mode", "presentation", "correct"}
+            for run in runs
+        )
+    )
+
+
+def read_score_report(report: dict[str, Any], source: Source, reading: Reading) -> list[Run]:
+    named = {*(reading.columns or ()), *reading.ignore}.union(*(reading.families or {}).values())
+    by_subject = reading.family_column in ("subject", "by_subject") or any(
+        named & run.get("by_subject", {}).keys() - run.get("by_discipline", {}).keys()
+        for run in report["runs"]
+    )
+    return [
+        Run(
+            str(run["model"]),
+            _tasks(run.get("by_subject" if by_subject else "by_discipline") or {_WHOLE_TEST: run}),
+            folder=source.name,
+            setting=f"{run['mode']}/{run.get('configuration') or run['presentation']}",
+            weighs_items=True,
+        )
+        for run in report["runs"]
+    ]
+
+
+def read_sittings(document: dict[str, Any], source: Source) -> list[Run]:
+    """The latest count of each sitting that stands, from a board or from a counts file."""
+    if document["format"] == "lacre.counts":
+        from lacre.formats.counts import CountsFile  # pydantic is slow to import
+
+        CountsFile.load(json.dumps(document).encode(), source)
+    elif document["version"] > 1:
+        raise InputError("{file} was written by a newer Lacre. Upgrade to read it.", file=source)
+    sittings = document.get("sittings", [])
+    standing = [
+        sitting
+        for sitting in sittings
+        if sitting.get("counts")
+        and not sitting.get("void")
+        and sitting.get("status", "counted") == "counted"
+    ]
+    if not standing:
+        raise InputError("{file} has no counted sitting yet. Mark a sheet first.", file=source)
+    split = _families_cover([sitting["counts"][-1] for sitting in standing])
+    runs = []
+    for place, sitting in enumerate(standing, 1):
+        entrant, latest = sitting["entrant"], sitting["counts"][-1]
+        runs.append(
+            Run(
+                str(entrant["name"] if isinstance(entrant, dict) else entrant),
+                _tasks(latest["families"] if split else {_WHOLE_TEST: latest}),
+                stamp=f"#{place}",  # Namesakes with equal counts are still two sittings.
+                setting=f"{sitting['mode']}/{sitting['presentation']}",
+                weighs_items=True,
+            )
+        )
+    if left := len(sittings) - len(standing):
+        runs[0].notes.append(Note("Void or uncounted sittings are left out ({n}).", n=left))
+    return runs
+
+
+def in_setting(runs: list[Run], wanted: str | None, notes: list[Note]) -> list[Run]:
+    """The runs in the mode or presentation asked for, named by it wherever they differ."""
+    if wanted:
+        parts = {part.strip() for part in wanted.casefold().split("/")}
+        offered = runs + _overalls(runs) if _OVERALL in parts else runs
+        chosen = [run for run in offered if parts <= _names_of(run.setting)]
+        if not chosen:
+            raise InputError(
+                "Nothing here is in the mode or presentation {wanted}. Choose from: {choices}.",
+                wanted=wanted,
+                choices=listed(run.setting for run in runs + _overalls(runs)),
+            )
+        runs = chosen
+        if _OVERALL in parts:
+            notes.append(
+                Note(
+                    "The overall is the mean of two presentations of the same items, "
+                    "so each item counts once."
+                )
+            )
+    settings = list(dict.fromkeys(run.setting for run in runs))
+    if len(settings) == 1:
+        notes.append(Note("Mode and presentation: {setting}.", setting=settings[0]))
+        return runs
+    notes.append(
+        Note(
+            "These rows differ in mode or presentation, so they answer different questions and "
+            "are never averaged. Rank one kind alone with --metric: {choices}.",
+            choices=listed(settings),
+        )
+    )
+    return [replace(run, label=f"{run.model} ({run.setting})") for run in runs]
+
+
+def _names_of(setting: str) -> set[str]:
+    mode, _, configuration = setting.casefold().partition("/")
+    return {mode, configuration, configuration.partition(" ")[0]}
+
+
+def _overalls(runs: list[Run]) -> list[Run]:
+    """MMMU-Pro's overall: one model and mode, in vision and in standard with all its options."""
+    visions = {(run.model, run.setting): run for run in runs}
+    overalls = []
+    for run in runs:
+        mode, _, configuration = run.setting.partition("/")
+        vision = visions.get((run.model, f"{mode}/vision"))
+        if configuration not in ("standard", "standard (10 options)") or vision is None:
+            continue
+        if _sizes(run) == _sizes(vision):
+            tasks = {
+                name: Task(
+                    {ACCURACY: (task.totals[ACCURACY] + vision.tasks[name].totals[ACCURACY]) / 2},
+                    items=task.items,
+                    repeated=True,
+                )
+                for name, task in run.tasks.items()
+            }
+            overalls.append(replace(run, tasks=tasks, setting=f"{mode}/{_OVERALL}"))
+    return overalls
+
+
+def _sizes(run: Run) -> dict[str, int | None]:
+    return {name: task.items for name, task in run.tasks.items()}
+
+
+def _tasks(tallies: Mapping[str, Any]) -> dict[str, Task]:
+    if not all(0 <= tally["correct"] <= tally["items"] for tally in tallies.values()):
+        raise ValueError("a count is above its items")
+    return {
+        name: Task({ACCURACY: tally["correct"] / tally["items"]}, items=int(tally["items"]))
+        for name, tally in tallies.items()
+        if tally["items"]
+    }
+
+
+def _families_cover(counts: list[dict[str, Any]]) -> bool:
+    """Families that leave items out, or that only some counts have, would change the ranking."""
+    families = [count.get("families") or {} for count in counts]
+    return all(
+        own.keys() == families[0].keys()
+        and all(
+            sum(part[key] for part in own.values()) == count[key] for key in ("items", "correct")
+        )
+        for count, own in zip(counts, families, strict=True)
+    )

@@ -1,0 +1,150 @@
+"""Finding the columns that hold models, items, families and scores."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lacre.audit.sources import vocabulary as words
+from lacre.audit.sources.shapes import Reading
+from lacre.audit.sources.vocabulary import key
+from lacre.errors import InputError
+from lacre.notes import Note
+from lacre.tables.numbers import is_missing, parse_number
+from lacre.tables.table import Column, Table, listed
+
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b")
+_UNIT = re.compile(r"|[-%↑↓]|\([^()]*\)|\[[^\[\]]*\]|\d+-shot")
+
+
+def named(columns: Iterable[Column], names: Sequence[str]) -> list[Column]:
+    """Those with one of the names and something in them, best name first."""
+    found = [column for column in columns if key(column.name) in names and any(column.values)]
+    return sorted(found, key=lambda column: names.index(key(column.name)))
+
+
+def flagged(table: Table, flag: str | None, fallback: Sequence[Column]) -> Column | None:
+    return table.column(flag) if flag is not None else next(iter(fallback), None)
+
+
+def is_binary(column: Column) -> bool:
+    numbers = (parse_number(value) for value in column.values if not is_missing(value))
+    return column.numeric and all(n is not None and n.value in (0, 1) for n in numbers)
+
+
+def share(test: Callable[[str], bool], names: Sequence[str]) -> float:
+    return sum(map(test, names[:200])) / max(1, len(names[:200]))
+
+
+def model_column(table: Table, reading: Reading) -> Column | None:
+    """None where the models are the columns, or the whole file is one model's."""
+    if reading.model_column is not None:
+        return table.column(reading.model_column)
+    taken = {reading.item_column, reading.family_column, reading.cluster_column}
+    free = [column for column in table.columns if column.name not in taken]
+    text = [column for column in free if not column.numeric and any(column.values)]
+    text = [column for column in text if share(_is_date, column.values) < 0.5]
+    if sure := named(text, words.MODEL) or named(free, words.MODEL):
+        return None if _lean(table, sure[0]) < -1 else sure[0]
+    others = named(text, words.FAMILY) + named(free, words.ITEM + words.MODE + words.METRIC)
+    text = [column for column in text if column not in others]
+    if likely := [column for column in text if share(words.looks_like_model, column.values) > 0.5]:
+        return max(likely, key=lambda column: len(column.values))
+    if reading.item_column or reading.family_column or named(free, words.ITEM):
+        return next(iter(named(text, words.MAYBE_MODEL)), None)
+    first = named(text, words.MAYBE_MODEL) or sorted(text, key=lambda c: -len(c.values))
+    if not first or (named(others, words.FAMILY) and not named(first, words.MAYBE_MODEL)):
+        return None
+    items_below = share(words.looks_like_item, first[0].values) > 0.9
+    return None if items_below or _lean(table, first[0]) < -0.3 else first[0]
+
+
+def check_header(table: Table, models: Column) -> None:
+    """A first row of scores taken for the header would silently lose a model, often the leader."""
+    names = [column.name for column in table.columns if column.numeric]
+    values = [number.value for name in names if (number := parse_number(name)) is not None]
+    numbering = len(values) > 1 and bool((np.diff(values) == 1).all())
+    if models.name and 0 < len(values) == len(names) and max(values) <= 100 and not numbering:
+        raise InputError(
+            "{file} seems to have no header row. Add one, such as: model, then each task's name.",
+            file=table.file,
+        )
+
+
+def no_models(table: Table) -> InputError:
+    return InputError(
+        "Cannot tell where the models are in {file}. Name their column with --model-column, "
+        "or, if each column is a model, give --family-column or --item-column. "
+        "Its columns are: {columns}.",
+        file=table.file,
+        columns=listed(table.names),
+    )
+
+
+def score_column(table: Table, columns: Sequence[Column], reading: Reading) -> Column:
+    """The one score in each row of a long table."""
+    wanted = [reading.metric] if reading.metric else reading.columns or ()
+    if asked := [c for c in columns if c.name.casefold() in map(str.casefold, wanted)]:
+        return asked[0]
+    if reading.metric and not named(table.columns, words.METRIC):
+        return table.column(reading.metric)
+    ignored = {name.casefold() for name in reading.ignore}
+    numeric = [c for c in columns if c.numeric and c.name.casefold() not in ignored]
+    known = named(numeric, words.SCORE) or [c for c in numeric if words.is_total(c.name)]
+    if known:
+        return known[0]
+    left = [column for column in numeric if not words.is_descriptive(column.name)]
+    left = [column for column in left if key(column.name) not in words.REPEAT]
+    if len(left) == 1:
+        return left[0]
+    raise InputError(
+        "Cannot tell which column of {file} holds the score. Name it with --metric: {columns}.",
+        file=table.file,
+        columns=listed(column.name for column in left or columns),
+    )
+
+
+def one_metric(table: Table, reading: Reading) -> Table:
+    """Only the chosen metrics' rows, where a task or an item has a row for each metric."""
+    asked = (reading.metric or "").casefold()
+    for metrics in named(table.columns, words.METRIC):
+        names = [value.casefold() for value in metrics.values]
+        choices = [asked] if asked in names else [part.strip() for part in asked.split(",")]
+        if asked and (wanted := [code for code, name in enumerate(names) if name in choices]):
+            kept = np.isin(metrics.codes, wanted)
+            for tasks in named(table.columns, words.FAMILY)[:1]:
+                if lost := np.setdiff1d(tasks.codes, tasks.codes[kept]).tolist():
+                    note = Note(
+                        "These tasks lack that metric and were left out: {tasks}. --metric takes "
+                        "several, separated by commas.",
+                        tasks=listed(tasks.values[code] for code in lost),
+                    )
+                    table = replace(table, notes=(*table.notes, note))
+            return table.take(kept)
+    return table
+
+
+def without_stray_rows(table: Table) -> Table:
+    """Without a row of units under the header, or a closing total that is of no item."""
+    keep = np.ones(len(table), bool)
+    keep[0] = not all(_UNIT.fullmatch(column.cell(0)) for column in table.columns)
+    last = [column.cell(-1) for column in table.columns]
+    of_no_item = any(not column.cell(-1) for column in named(table.columns, words.ITEM))
+    keep[-1] &= not (of_no_item and any(map(words.is_total, last)))
+    return table if keep.all() or not keep.any() else table.take(keep)
+
+
+def _is_date(text: str) -> bool:
+    return _DATE.match(text) is not None
+
+
+def _lean(table: Table, labels: Column) -> float:
+    """Above zero where the labels are models and the headers tasks, below it for the reverse."""
+    headers = [column.name for column in table.columns if column is not labels and column.numeric]
+    return (
+        share(words.looks_like_model, labels.values)
+        - share(words.looks_like_task, labels.values)
+        + share(words.looks_like_task, headers)
+        - share(words.looks_like_model, [h for h in headers if not words.is_descriptive(h)])
+    )

@@ -1,0 +1,148 @@
+"""The pages that compare two sheets: pick them, mark where they differ, read the test."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from lacre.desk.marking.comparison import Comparison, compare_sheets, mode_notes
+from lacre.desk.marking.variants import Variants
+from lacre.desk.store.counts import Standing
+from lacre.desk.store.exams import Exam, list_exams
+from lacre.desk.store.folder import Desk
+from lacre.desk.web.loopback import make_app, render
+from lacre.desk.web.plates import plate_routes
+from lacre.desk.web.table import TABLE, Table, posted, table_and_exam
+from lacre.errors import InputError
+from lacre.fields import Id, Record
+from lacre.formats.records import new_id
+from lacre.pages.translation import _, explain
+from lacre.secrecy.envelopes import PrivateKey
+
+routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True)
+class _Session:
+    report: Callable[[Comparison], None]
+    made: dict[str, Comparison] = field(default_factory=dict)
+
+
+_SESSION = web.AppKey("session", _Session)
+
+
+def comparing_app(
+    desk: Desk, sheets_key: PrivateKey, report: Callable[[Comparison], None]
+) -> web.Application:
+    """`report` is called once with each comparison, as it is made."""
+    app = make_app("lacre.desk.marking", explain=explain)
+    app[TABLE], app[_SESSION] = Table(desk, sheets_key), _Session(report)
+    app.add_routes([*routes, *plate_routes])
+    return app
+
+
+class _Totals(Record):
+    """All that the page may send: any other field is refused."""
+
+    submission: Id
+    items: int
+    totals: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class _Sheets:
+    """Two sheets in the order of their random codes, and the items on which they differ."""
+
+    entries: list[Standing]
+    items: list[Variants]
+    numbers: list[int]
+
+    def answered(self, side: int) -> int:
+        return sum(self.items[number - 1].given[side] is not None for number in self.numbers)
+
+
+def _sheets(request: web.Request, table: Table, exam: Exam) -> _Sheets:
+    wanted = request.match_info["first"], request.match_info["second"]
+    entries = [entry for entry in table.sheets(exam) if entry.attempt.id in wanted]
+    if len(entries) != 2:
+        raise InputError("Pick two different sheets of this test.")
+    items = table.variants(exam, entries)
+    return _Sheets(entries, items, [n for n in exam.numbers if len(set(items[n - 1].given)) > 1])
+
+
+@routes.get("/")
+async def choose(request: web.Request) -> web.Response:
+    """By name and without codes, so that the marking page's codes stay anonymous."""
+    table = request.app[TABLE]
+    tests = [
+        (exam, sorted((e.attempt for e in table.sheets(exam)), key=lambda a: a.label.casefold()))
+        for exam in reversed(list_exams(table.desk))
+    ]
+    tests.sort(key=lambda test: len(test[1]) < 2)
+    return render(request, "compare/choose.html", tests=tests)
+
+
+@routes.get("/tests/{exam}/compare")
+async def chosen(request: web.Request) -> web.Response:
+    table, exam = table_and_exam(request)
+    wanted = request.query.getall("sheet", [])
+    ids = sorted(entry.attempt.id for entry in table.sheets(exam) if entry.attempt.id in wanted)
+    if len(ids) != 2:
+        raise InputError("Pick two different sheets of this test.")
+    address = "/".join([f"/tests/{exam.id}/compare", *ids])
+    return web.Response(status=303, headers={"Location": address})
+
+
+@routes.get("/tests/{exam}/compare/{first}/{second}")
+async def mark(request: web.Request) -> web.Response:
+    """No entrant is in the page, and it does not show which sheet gave which answer."""
+    table, exam = table_and_exam(request)
+    sheets = _sheets(request, table, exam)
+    differing = set(sheets.numbers)
+    shown = [
+        {
+            "answers": [
+                it.given[side] if n in differing else None for n, it in enumerate(sheets.items, 1)
+            ]
+        }
+        for side in (0, 1)
+    ]
+    job = {"together": True, "comparing": True, "submission": new_id(), "sheets": shown}
+    return render(
+        request,
+        "compare/marking.html",
+        exam=exam,
+        address=request.path,
+        items=[(number, sheets.items[number - 1]) for number in sheets.numbers],
+        notes=mode_notes(*(entry.attempt for entry in sheets.entries)),
+        job=job | {"numbers": sheets.numbers, "families": {}},
+    )
+
+
+@routes.post("/tests/{exam}/compare/{first}/{second}")
+async def save(request: web.Request) -> web.Response:
+    post, session = await posted(request, _Totals), request.app[_SESSION]
+    table, exam = table_and_exam(request)
+    if post.submission not in session.made:
+        sheets = _sheets(request, table, exam)
+        if post.items != len(sheets.numbers):
+            error = _(
+                "An item was voided in the meantime, and is now left out. Ask for the test again."
+            )
+            narrowed = {"error": error, "numbers": sheets.numbers, "families": {}}
+            return web.json_response(narrowed, status=409)
+        possible = (0 <= total <= sheets.answered(side) for side, total in enumerate(post.totals))
+        if not all(possible) or sum(post.totals) > post.items:
+            raise InputError("These totals do not fit the two sheets. Reload the page.")
+        totals = list(zip(sheets.entries, post.totals, strict=True))
+        session.made[post.submission] = compare_sheets(table.desk, exam, totals, post.items)
+        session.report(session.made[post.submission])
+    return web.json_response({"next": f"/comparisons/{post.submission}"})
+
+
+@routes.get("/comparisons/{submission}")
+async def result(request: web.Request) -> web.Response:
+    comparison = request.app[_SESSION].made.get(request.match_info["submission"])
+    if comparison is None:
+        raise web.HTTPNotFound
+    return render(request, "compare/result.html", comparison=comparison)

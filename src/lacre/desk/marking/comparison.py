@@ -1,0 +1,101 @@
+"""The exact paired test of two sheets, from the only two totals that it needs.
+
+Where two sheets give the same answer they are right or wrong together, and the test ignores the
+item. So only the others are marked, and no grid is ever made.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lacre.audit.paired import Pair, compare_items, format_p
+from lacre.audit.sources.shapes import ItemResults
+from lacre.desk.store.counts import Stage, Standing
+from lacre.desk.store.exams import Exam
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.sittings import Attempt
+from lacre.notes import Note
+from lacre.stats.paired import LEVEL
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`a` is the sitting that is ahead, if either is."""
+
+    exam: Exam
+    a: Attempt
+    b: Attempt
+    differing: int
+    pair: Pair
+    items_to_resolve: int | None
+    notes: tuple[Note, ...]
+
+    @property
+    def lead(self) -> int:
+        return (self.pair.a_only or 0) - (self.pair.b_only or 0)
+
+    @property
+    def established(self) -> bool:
+        return self.pair.p is not None and self.pair.p < LEVEL
+
+    @property
+    def p(self) -> str:
+        return format_p(self.pair.p, self.pair.log10_p)
+
+    @property
+    def verdict(self) -> Note:
+        if not self.lead:
+            return Note("The two sheets have the same number of right answers.")
+        values = {"entrant": self.a.entrant.name, "lead": self.lead, "items": self.pair.items}
+        if self.a.entrant.name == self.b.entrant.name:
+            values["entrant"] = self.a.label
+        if self.established:
+            return Note(
+                "{entrant} leads by {lead} of {items} items, more than chance readily explains.",
+                **values,
+            )
+        return Note(
+            "{entrant} leads by {lead} of {items} items; the paired test cannot establish that "
+            "lead.",
+            **values,
+        )
+
+
+def compare_sheets(
+    desk: Desk, exam: Exam, totals: list[tuple[Standing, int]], differing: int
+) -> Comparison:
+    """Test and log. `totals` has each sheet, and on how many items it alone is right."""
+    (a, a_only), (b, b_only) = sorted(totals, key=lambda total: -total[1])
+    scores = np.zeros((2, len(exam.numbers)))
+    scores[0, :a_only] = scores[1, a_only : a_only + b_only] = 1
+    found = compare_items(ItemResults((a.attempt.label, b.attempt.label), scores), (0, 1))
+    notes = (*mode_notes(a.attempt, b.attempt), *_count_notes(a, b, a_only - b_only))
+    comparison = Comparison(
+        exam, a.attempt, b.attempt, differing, found.pairs[0], found.items_to_resolve, notes
+    )
+    # By name and never by code, which would tell a later marker whose sheet is whose.
+    detail = f"{a.attempt.label} against {b.attempt.label}: {a_only} to {b_only}"
+    desk.ledger.log("sheets compared", exam.id, f"{detail}, p = {comparison.p}")
+    return comparison
+
+
+def mode_notes(a: Attempt, b: Attempt) -> Iterator[Note]:
+    if a.mode != b.mode:
+        yield Note(
+            "These sheets were sat in different modes, so they answer different questions. The "
+            "test compares the two sittings, and does not rank their entrants."
+        )
+
+
+def _count_notes(a: Standing, b: Standing, lead: int) -> Iterator[Note]:
+    if a.counts and b.counts and Stage.DISPUTED not in (a.stage, b.stage):
+        first, second = a.counts[-1].correct, b.counts[-1].correct
+        if first - second != lead:
+            yield Note(
+                "The saved counts are {first} and {second}, but this marking gives a lead of "
+                "{lead}. One of the markings has a slip.",
+                first=first,
+                second=second,
+                lead=lead,
+            )

@@ -1,0 +1,76 @@
+"""The counts file: everything public that the desk knows of a test."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from lacre.desk.store.counts import Standing, standings
+from lacre.desk.store.exams import Exam, find_exam
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.ledger import now
+from lacre.desk.store.sittings import Attempt, list_showings
+from lacre.files import write_whole
+from lacre.formats.counts import CountsFile, Sitting
+
+
+def needing_consent(desk: Desk, exam: Exam) -> list[Attempt]:
+    """Sittings with an odd sheet whose count is ready to leave the desk for the first time."""
+    return [
+        entry.attempt
+        for entry in standings(desk, exam)
+        if entry.attempt.oddity and entry.counts and not (entry.released or entry.disputed)
+    ]
+
+
+def export_counts(
+    desk: Desk, exam: Exam, *, consented: Collection[str] = (), out: Path | None = None
+) -> CountsFile:
+    """Build the file, write it to `out` if given, and record that its counts have left.
+
+    A count that has never left is held back while its markings disagree, and so is an odd
+    sheet's unless its sitting's id is in `consented`. The sitting itself is always listed.
+    """
+    with desk.ledger.atomic():
+        exam = find_exam(desk, exam.id)
+        sittings = []
+        for entry in standings(desk, exam):
+            leaves = entry.released or _may_leave(entry, consented)
+            if leaves and not entry.released:
+                desk.ledger.add("releases", sitting=entry.attempt.id, at=now())
+                if entry.attempt.oddity:
+                    desk.ledger.log("odd sheet's count released", exam.id, entry.attempt.label)
+            sittings.append(_public(entry, with_counts=leaves))
+        file = CountsFile(
+            exam=exam.id,
+            fingerprint=exam.fingerprint,
+            key_opened=exam.key_opened,
+            voided_items=exam.voided,
+            sittings=tuple(sittings),
+            showings=tuple(list_showings(desk, exam)),
+        )
+        desk.ledger.log("counts exported", exam.id)
+        if out:
+            write_whole(out, file.dump(indent=2) + b"\n")
+    return file
+
+
+def _may_leave(entry: Standing, consented: Collection[str]) -> bool:
+    attempt = entry.attempt
+    safe = attempt.oddity is None or attempt.id in consented
+    return bool(entry.counts) and not entry.disputed and safe
+
+
+def _public(entry: Standing, *, with_counts: bool) -> Sitting:
+    attempt = entry.attempt
+    return Sitting(
+        id=attempt.id,
+        entrant=attempt.entrant,
+        provider=attempt.provider,
+        shown_before=attempt.shown_before,
+        mode=attempt.mode,
+        presentation=attempt.presentation,
+        method=attempt.method,
+        started=attempt.started,
+        seconds=attempt.seconds,
+        void=attempt.void,
+        counts=entry.counts if with_counts else (),
+    )

@@ -1,0 +1,96 @@
+"""Every model's replies to one test, opened into memory and nowhere else."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from lacre.desk.marking.variants import Variants, variants_of
+from lacre.desk.sittings.chat import Event
+from lacre.desk.store.exams import Exam, open_booklet
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.grids import Grids
+from lacre.desk.store.sittings import Attempt, journal_file, list_sittings, open_sheet
+from lacre.errors import InputError
+from lacre.replies.written import item_blocks
+from lacre.runner.journal import read_journal
+from lacre.runner.results import Entry
+from lacre.secrecy.envelopes import PrivateKey
+from lacre.terms import EntrantKind, Method
+
+
+@dataclass(frozen=True)
+class Said:
+    """`thinking` is what a provider returns beside the reply."""
+
+    text: str = field(default="", repr=False)
+    thinking: str = field(default="", repr=False)
+    is_whole_batch: bool = False
+
+
+@dataclass(frozen=True)
+class Archive:
+    """`replies` and each item's `given` are in the order of `sittings`. Items go by number."""
+
+    exam: Exam
+    sittings: list[Attempt]
+    items: dict[int, Variants] = field(repr=False)
+    replies: list[dict[int, Said]] = field(repr=False)
+    grids: Grids = field(repr=False)
+
+    def said(self, place: int, number: int) -> Said:
+        return self.replies[place].get(number, Said())
+
+    def is_right(self, place: int, number: int) -> bool | None:
+        """None where there is no grid."""
+        return self.grids.get(self.sittings[place].id, {}).get(number)
+
+
+def archived_sittings(desk: Desk, exam: Exam) -> list[Attempt]:
+    """People write no reasoning, and a void sitting is no evidence."""
+    sittings = [
+        attempt
+        for attempt in list_sittings(desk, exam)
+        if attempt.finished and not attempt.void and attempt.entrant.kind != EntrantKind.PERSON
+    ]
+    if not sittings:
+        raise InputError("No model has finished “{title}” yet.", title=exam.title)
+    return sorted(sittings, key=lambda attempt: attempt.label.casefold())
+
+
+def open_archive(desk: Desk, key: PrivateKey, exam: Exam, grids: Grids) -> Archive:
+    sittings, booklet = archived_sittings(desk, exam), open_booklet(desk, key, exam)
+    desk.ledger.log("archive opened", exam.id)
+    sheets = [open_sheet(desk, key, attempt).answers for attempt in sittings]
+    items = {}
+    for number in exam.numbers:
+        item = booklet.items[number - 1]
+        items[number] = variants_of(item, [sheet.get(item.id) for sheet in sheets])
+    replies = [_replies(desk, key, attempt, exam) for attempt in sittings]
+    return Archive(exam, sittings, items, replies, grids)
+
+
+def _replies(desk: Desk, key: PrivateKey, attempt: Attempt, exam: Exam) -> dict[int, Said]:
+    path = journal_file(desk, attempt)
+    if not path.is_file():
+        return {}
+    if attempt.method == Method.CHAT:
+        return _pasted(read_journal(path, Event, key), attempt.settings["batch_size"], exam.items)
+    entries = read_journal(path, Entry, key)
+    return {entry.position + 1: Said(entry.text, entry.reasoning) for entry in entries}
+
+
+def _pasted(events: list[Event], batch_size: int, items: int) -> dict[int, Said]:
+    """Cut at headings such as "Item 3". An item without one gets its batch's whole reply."""
+    batches: dict[int, list[str]] = defaultdict(list)
+    batch = 0
+    for event in events:
+        if event.kind == "pasted":
+            batches[batch].append(event.text)
+        batch += event.kind == "confirmed"
+    said = {}
+    for batch, pastes in batches.items():
+        whole = "\n\n".join(pastes)
+        blocks = item_blocks(whole)
+        for number in range(batch * batch_size + 1, min(items, (batch + 1) * batch_size) + 1):
+            own = "\n\n".join(block.strip() for block in blocks.get(number, ()))
+            said[number] = Said(own) if own else Said(whole, is_whole_batch=batch_size > 1)
+    return said

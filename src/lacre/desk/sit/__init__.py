@@ -1,1 +1,0 @@
-"""A model sits a test: asked through its API (`asked`), or by hand in a chat product (`chat`)."""

@@ -1,0 +1,113 @@
+"""What every model's sitting starts with: the once-only rule, the showing and the journal."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from pydantic import JsonValue, ValidationError
+
+from lacre.desk.store.exams import Exam
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.sittings import (
+    Attempt,
+    begin_sitting,
+    journal_file,
+    live_sitting,
+    log_showing,
+)
+from lacre.errors import InputError
+from lacre.fields import MAX_NAME
+from lacre.formats.counts import Entrant, name_key
+from lacre.runner.journal import EntryT, Journal, open_journal
+from lacre.secrecy.envelopes import PrivateKey
+from lacre.terms import EntrantKind, Method, Mode, Presentation
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Who sits which test, and how. `shown_to` is the provider, unless no item leaves the desk."""
+
+    exam: Exam
+    entrant: Entrant
+    method: Method
+    mode: Mode
+    presentation: Presentation
+    shown_to: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.shown_to is None and self.method != Method.LOCAL:
+            raise ValueError("a sitting away from the desk must name who sees the items")
+        if self.presentation not in self.exam.presentations:
+            raise InputError(
+                "“{title}” has no {wanted} presentation. Use {offered}.",
+                title=self.exam.title,
+                wanted=self.presentation,
+                offered=" or ".join(self.exam.presentations),
+            )
+
+
+def model_named(name: str) -> Entrant:
+    try:
+        return Entrant(kind=EntrantKind.MODEL, name=name)
+    except ValidationError:
+        raise InputError(
+            "Name the model's exact version, in at most {most} characters.", most=MAX_NAME
+        ) from None
+
+
+def unfinished(desk: Desk, plan: Plan) -> Attempt | None:
+    """The attempt to resume, if there is one. It needs no key, so a refusal comes at once."""
+    attempt = live_sitting(desk, plan.exam, plan.entrant, plan.mode, plan.presentation)
+    if attempt is None:
+        return None
+    if attempt.finished:
+        problem = "has already sat"
+    elif attempt.method != plan.method or _differ(attempt.provider, plan.shown_to):
+        problem = (
+            f"can resume only as it began ({attempt.method}, {attempt.provider or 'local'}) on"
+        )
+    elif not journal_file(desk, attempt).is_file():
+        problem = "has lost its journal of"
+    else:
+        return attempt
+    raise InputError(
+        "{entrant} {problem} “{title}”, and a test is sat once. If an outage broke that sitting, "
+        "void it with `lacre desk void {id} --reason TEXT`; it stays on the board.",
+        entrant=attempt.label,
+        problem=problem,
+        title=plan.exam.title,
+        id=attempt.id[:8],
+    )
+
+
+@contextmanager
+def begun(
+    desk: Desk,
+    key: PrivateKey,
+    plan: Plan,
+    kind: type[EntryT],
+    settings: Mapping[str, JsonValue],
+) -> Iterator[tuple[Attempt, Journal[EntryT]]]:
+    """Spend the attempt, log the showing and start the journal: all three, or none."""
+    with ExitStack() as stack:
+        with desk.ledger.atomic():
+            attempt = begin_sitting(
+                desk,
+                plan.exam,
+                plan.entrant,
+                plan.mode,
+                plan.presentation,
+                plan.method,
+                provider=plan.shown_to,
+                # The ledger is not encrypted, and an operator's own prompt may describe the test.
+                settings={name: value for name, value in settings.items() if name != "prompt"},
+            )
+            if plan.shown_to is not None:
+                log_showing(desk, plan.exam, plan.shown_to, attempt)
+            path = journal_file(desk, attempt)
+            journal = stack.enter_context(open_journal(path, kind, settings, key))
+        yield attempt, journal
+
+
+def _differ(one: str | None, other: str | None) -> bool:
+    return name_key(one or "") != name_key(other or "")

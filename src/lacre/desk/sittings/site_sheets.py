@@ -1,0 +1,137 @@
+"""People's sheets, from the site. Each becomes a finished sitting under the site's own id.
+
+The site logged these showings when the clocks started, so the desk logs none.
+"""
+
+import sqlite3
+from dataclasses import dataclass
+
+from lacre.answers.kinds import Answer, is_for, load_answer
+from lacre.desk.store.exams import Exam, check_belongs, get_exam, open_booklet
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.sittings import begin_sitting, finish_sitting, list_sittings, void_sitting
+from lacre.errors import InputError
+from lacre.formats.booklet import Booklet
+from lacre.formats.counts import Entrant
+from lacre.formats.sheet import SheetsFile, SiteSheet
+from lacre.secrecy.envelopes import PrivateKey
+from lacre.terms import EntrantKind, Method, Mode
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class ImportedSheets:
+    exam: Exam
+    added: int
+    voided: int
+    odd: int  # of those added and not void
+
+
+def import_sheets(desk: Desk, key: PrivateKey, sheets: SheetsFile, file: object) -> ImportedSheets:
+    """All of the file or none of it. Importing it again, or an older one, changes nothing."""
+    exam = get_exam(desk, sheets.exam)
+    if exam is None:
+        raise InputError(
+            "{file} has the sheets of a test that this desk lacks. Import its booklet first.",
+            file=file,
+        )
+    check_belongs(exam, sheets.fingerprint, file)
+    booklet = open_booklet(desk, key, exam)
+    held = {attempt.id for attempt in list_sittings(desk, exam)}
+    # Opened before the ledger is locked, since this is the slow part.
+    fresh = [sheet for sheet in sheets.sheets if sheet.sitting not in held]
+    opened = _open_all(key, booklet, fresh, file)
+    try:
+        with desk.ledger.atomic():
+            return _merge(desk, exam, booklet, sheets, opened)
+    except sqlite3.IntegrityError:
+        raise InputError(
+            "{file} has a sitting that this desk holds for another test. Export it again.",
+            file=file,
+        ) from None
+
+
+def _merge(
+    desk: Desk,
+    exam: Exam,
+    booklet: Booklet,
+    sheets: SheetsFile,
+    opened: dict[str, dict[str, Answer]],
+) -> ImportedSheets:
+    known = {attempt.id: attempt for attempt in list_sittings(desk, exam)}
+    added = voided = odd = 0
+    # Voided attempts go first, since a repeat is allowed only once its forerunner is void.
+    for sheet in sorted(sheets.sheets, key=lambda sheet: sheet.void is None):
+        attempt = known.get(sheet.sitting)
+        if attempt is None:
+            attempt = begin_sitting(
+                desk,
+                exam,
+                Entrant(kind=EntrantKind.PERSON, name=sheet.pseudonym),
+                Mode.ANSWERS,
+                sheet.presentation,
+                Method.SITE,
+                sitting_id=sheet.sitting,
+                started=sheet.started,
+            )
+            if sheet.sitting in opened:
+                answers = opened[sheet.sitting]
+                attempt = finish_sitting(desk, booklet, attempt, answers, seconds=sheet.seconds)
+            added += 1
+            odd += bool(attempt.oddity and not sheet.void)
+        if sheet.void and not attempt.void:
+            void_sitting(desk, attempt, sheet.void.reason, sheet.void.at)
+            voided += 1
+    if added or voided:
+        desk.ledger.log("sheets imported", exam.id, f"{added} new, {voided} voided")
+    return ImportedSheets(exam, added, voided, odd)
+
+
+def _open_all(
+    key: PrivateKey, booklet: Booklet, sheets: list[SiteSheet], file: object
+) -> dict[str, dict[str, Answer]]:
+    """By sitting. A void sitting that cannot be read is left without a sheet, never with blanks."""
+    places = {item.id: (number, len(item.options)) for number, item in enumerate(booklet.items, 1)}
+    opened, unreadable = {}, []
+    for sheet in sheets:
+        if not sheet.answers.keys() <= places.keys():
+            raise InputError(
+                "{file}: {name} answers an item that this test lacks. Export it again.",
+                file=file,
+                name=sheet.pseudonym,
+            )
+        answers, failed = {}, []
+        for item, envelope in sheet.answers.items():
+            number, options = places[item]
+            if answer := _open(key, envelope, options):
+                answers[item] = answer
+            else:
+                failed.append(number)
+        if not failed:
+            opened[sheet.sitting] = answers
+        elif not sheet.void:
+            numbers = _some([str(number) for number in sorted(failed)])
+            unreadable.append(f"{sheet.pseudonym} (item{'s' * (len(failed) > 1)} {numbers})")
+    if unreadable:
+        raise InputError(
+            "{file} has answers that this desk cannot read, from {sittings}. They are damaged, or "
+            "were saved while the site held another desk's keys. Nothing was imported. Void those "
+            "sittings on the site, then download the sheets again.",
+            file=file,
+            sittings=_some(unreadable),
+        )
+    return opened
+
+
+def _open(key: PrivateKey, envelope: bytes, options: int) -> Answer | None:
+    try:
+        answer = load_answer(key.open(envelope, "an answer"))
+    except ValueError:
+        return None
+    return answer if is_for(answer, options=options) else None
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")

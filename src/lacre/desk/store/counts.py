@@ -1,0 +1,158 @@
+"""Counts, and how hand markings settle into them.
+
+A first marking gives a count. A second confirms or disputes it, and a dispute lasts until two
+markings agree. Nothing is ever rewritten: every change is a new row.
+"""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from lacre.desk.store.exams import Exam
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.ledger import now
+from lacre.desk.store.sittings import Attempt, list_sittings
+from lacre.errors import InputError
+from lacre.formats.counts import Count, Tally
+from lacre.formats.records import new_id
+from lacre.pages.translation import N_
+from lacre.terms import Marking
+
+
+class Stage(StrEnum):
+    UNFINISHED = "unfinished"
+    WAITING = "waiting"
+    MARKED_ONCE = "marked once"
+    DISPUTED = "disputed"
+    SETTLED = "settled"
+    VOID = "void"
+
+
+@dataclass(frozen=True)
+class Score:
+    """The whole result of marking a sheet."""
+
+    total: Tally
+    families: dict[str, Tally]
+
+    @classmethod
+    def of(cls, count: Count) -> "Score":
+        return cls(Tally(correct=count.correct, items=count.items), count.families)
+
+    def columns(self) -> dict[str, object]:
+        families = {name: tally.model_dump() for name, tally in self.families.items()}
+        return {**self.total.model_dump(), "families": json.dumps(families)}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a sitting is on its way to the board."""
+
+    attempt: Attempt
+    counts: tuple[Count, ...]  # oldest first
+    dissent: tuple[Score, ...]  # markings that differ from the latest count
+    turn: int  # rises with each marking or correction, so that a stale page can be told
+    released: bool
+
+    @property
+    def disputed(self) -> bool:
+        return bool(self.dissent) and self.counts[-1].markings < 2
+
+    @property
+    def stage(self) -> Stage:
+        if self.attempt.void:
+            return Stage.VOID
+        if not self.counts:
+            return Stage.WAITING if self.attempt.finished else Stage.UNFINISHED
+        if self.disputed:
+            return Stage.DISPUTED
+        latest = self.counts[-1]
+        once = latest.marking == Marking.HAND and latest.markings < 2
+        return Stage.MARKED_ONCE if once else Stage.SETTLED
+
+
+def standings(desk: Desk, exam: Exam) -> list[Standing]:
+    with desk.ledger.atomic(write=False):
+        return [standing(desk, attempt) for attempt in list_sittings(desk, exam)]
+
+
+def standing(desk: Desk, attempt: Attempt) -> Standing:
+    rows = desk.ledger.rows("SELECT * FROM counts WHERE sitting = ? ORDER BY rowid", attempt.id)
+    markings = desk.ledger.rows("SELECT * FROM markings WHERE sitting = ?", attempt.id)
+    replaced = {row["replaces"] for row in rows}
+    counts = tuple(_count(row, markings) for row in rows if row["id"] not in replaced)
+    checks = [_score(row) for row in markings if counts and row["checks"] == counts[-1].id]
+    return Standing(
+        attempt=attempt,
+        counts=counts,
+        dissent=tuple(score for score in checks if score != Score.of(counts[-1])),
+        turn=len(markings) + sum(row["voided_item"] is None for row in rows),
+        released=bool(desk.ledger.rows("SELECT 1 FROM releases WHERE sitting = ?", attempt.id)),
+    )
+
+
+def checked_score(exam: Exam, correct: int, families: Mapping[str, int]) -> Score:
+    """Refuse what no sheet of this test could have scored."""
+    items, sizes = len(exam.numbers), {k: len(v) for k, v in exam.counted_families.items()}
+    if not 0 <= correct <= items:
+        raise InputError(
+            N_("A count of {correct} is impossible: it must be from 0 to {items}."),
+            correct=correct,
+            items=items,
+        )
+    if (
+        set(families) != set(sizes)
+        or any(not 0 <= families[name] <= size for name, size in sizes.items())
+        or not 0 <= correct - sum(families.values()) <= items - sum(sizes.values())
+    ):
+        raise InputError(N_("The families' counts do not fit their sizes and the total."))
+    tallies = {name: Tally(correct=families[name], items=size) for name, size in sizes.items()}
+    return Score(Tally(correct=correct, items=items), tallies)
+
+
+def add_count(
+    desk: Desk,
+    attempt: Attempt,
+    score: Score,
+    marking: Marking,
+    *,
+    markings: int = 1,
+    reason: str | None = None,
+    voided_item: int | None = None,
+    replaces: str | None = None,
+) -> None:
+    desk.ledger.add(
+        "counts",
+        id=new_id(),
+        sitting=attempt.id,
+        **score.columns(),
+        marking=marking,
+        markings=markings,
+        reason=reason,
+        voided_item=voided_item,
+        replaces=replaces,
+        at=now(),
+    )
+
+
+def _score(row: sqlite3.Row) -> Score:
+    families = {name: Tally(**tally) for name, tally in json.loads(row["families"]).items()}
+    return Score(Tally(correct=row["correct"], items=row["items"]), families)
+
+
+def _count(row: sqlite3.Row, markings: list[sqlite3.Row]) -> Count:
+    score = _score(row)
+    agreeing = sum(check["checks"] == row["id"] and _score(check) == score for check in markings)
+    return Count(
+        id=row["id"],
+        at=row["at"],
+        correct=row["correct"],
+        items=row["items"],
+        families=score.families,
+        marking=row["marking"],
+        markings=row["markings"] + agreeing,
+        reason=row["reason"],
+        voided_item=row["voided_item"],
+    )

@@ -1,0 +1,47 @@
+"""Which items a sheet got right. Kept only on purpose, in an envelope, and each use is logged."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from lacre.desk.store.exams import Exam
+from lacre.desk.store.folder import Desk
+from lacre.desk.store.ledger import now
+from lacre.desk.store.sittings import Attempt
+from lacre.errors import InputError
+from lacre.formats.sheet import Grid
+from lacre.secrecy.envelopes import PrivateKey, enclose
+
+Grids: TypeAlias = dict[str, dict[int, bool]]
+"""By sitting, then by item number. A blank is False; void items and sittings are left out."""
+
+_LIVE = "FROM grids JOIN sittings ON sittings.id = sitting WHERE exam = ? AND void_at IS NULL"
+_BYTES_AN_ITEM = 16
+
+
+def keep_grid(desk: Desk, attempt: Attempt, right: Mapping[int, bool]) -> None:
+    """A sitting's newest grid is the one that is used."""
+    document = Grid(sitting=attempt.id, right=dict(right)).dump()
+    # "true" is shorter than "false", so the length alone would tell something.
+    document = document.ljust(256 + _BYTES_AN_ITEM * len(right))
+    with desk.ledger.atomic():
+        envelope = enclose(document, desk.sheets_public_key)
+        desk.ledger.add("grids", sitting=attempt.id, envelope=envelope, at=now())
+        desk.ledger.log("grid kept", attempt.exam, f"sheet {attempt.code}")
+
+
+def sittings_with_grids(desk: Desk, exam: Exam) -> set[str]:
+    return {row["sitting"] for row in desk.ledger.rows(f"SELECT sitting {_LIVE}", exam.id)}
+
+
+def kept_grids(desk: Desk, key: PrivateKey, exam: Exam, purpose: str) -> Grids:
+    query = f"SELECT sitting, envelope {_LIVE} ORDER BY grids.rowid"
+    newest = {row["sitting"]: row["envelope"] for row in desk.ledger.rows(query, exam.id)}
+    if newest:
+        desk.ledger.log("grids used", exam.id, purpose)
+    grids, file, numbers = {}, desk.ledger.path, set(exam.numbers)
+    for sitting, envelope in newest.items():
+        grid = Grid.load(key.open(envelope, file), file)
+        if grid.sitting != sitting:
+            raise InputError("{file} is damaged or cut short. Get a fresh copy.", file=file)
+        grids[sitting] = {n: is_right for n, is_right in grid.right.items() if n in numbers}
+    return grids

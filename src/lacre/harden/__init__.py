@@ -1,1 +1,0 @@
-"""Making a set harder to pass without reading it: the blind filter, ten options, vision."""

@@ -1,0 +1,1 @@
+"""Items that come with their keys: reading, running, scoring and hardening them."""

@@ -1,0 +1,137 @@
+"""The blind filter's verdicts on an open set, and the report of them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lacre.errors import InputError
+from lacre.matrices.attacks import Keyed
+from lacre.matrices.spec import read_matrix
+from lacre.open_sets.harden.blind import Panel, Sight, Tries
+from lacre.open_sets.harden.giveaways import AGREEING, Giveaways, find_giveaways
+from lacre.open_sets.reading import read_rows
+from lacre.open_sets.rows import Row, column_name
+
+SPEC_COLUMN = "figure_spec"
+
+
+@dataclass(frozen=True)
+class Keys:
+    """An open set's ids and keys in order, and what its figure specs give away."""
+
+    ids: list[str]
+    answers: list[int] = field(repr=False)
+    giveaways: Giveaways | None
+
+
+@dataclass(frozen=True)
+class Sifted:
+    dropped: set[int]
+    report: dict[str, Any]
+
+
+def read_keys(dataset: Path) -> Keys:
+    ids, answers, specs = [], [], {}
+    for number, row in enumerate(read_rows(dataset)):
+        ids.append(row.id)
+        answers.append(row.key)
+        if spec := _spec(row):
+            specs[number] = spec
+    return Keys(ids, answers, find_giveaways(specs) if specs else None)
+
+
+def sift(
+    keys: Keys, panels: Sequence[Panel], tries: Sequence[Sequence[Tries]], *, drop_flagged: bool
+) -> Sifted:
+    """Text alone drops an item. Its options alone only flag it, unless `drop_flagged`."""
+    reasons: dict[int, dict[str, object]] = {}
+    checks: dict[str, object] = dict.fromkeys([*Sight, SPEC_COLUMN])
+    for panel, by_model in zip(panels, tries, strict=True):
+        caught = 0
+        for number in panel.option_counts:
+            right = [one.right(number, keys.answers[number].__eq__) for one in by_model]
+            if panel.rule.is_met(right):
+                reasons.setdefault(number, {})[panel.sight] = {"right": right}
+                caught += 1
+        checks[panel.sight] = _panel_report(panel, by_model, caught)
+    if keys.giveaways:
+        for number, attacks in keys.giveaways.flagged.items():
+            reasons.setdefault(number, {})[SPEC_COLUMN] = {"attacks": attacks}
+        checks[SPEC_COLUMN] = _specs_report(keys.giveaways)
+    dropped = {number for number, why in reasons.items() if drop_flagged or Sight.TEXT in why}
+    listed = {
+        number: {"id": keys.ids[number], "why": reasons[number]} for number in sorted(reasons)
+    }
+    read = {n for panel in panels if panel.sight == Sight.TEXT for n in panel.option_counts}
+    report = {
+        "items": len(keys.ids),
+        "kept": len(keys.ids) - len(dropped),
+        "dropped": [entry for number, entry in listed.items() if number in dropped],
+        "flagged": [entry for number, entry in listed.items() if number not in dropped],
+        "not_asked_as_text": [name for n, name in enumerate(keys.ids) if n not in read],
+        "checks": checks,
+        "warnings": list(_warnings(keys, tries)),
+    }
+    return Sifted(dropped, report)
+
+
+def _panel_report(panel: Panel, by_model: Sequence[Tries], caught: int) -> dict[str, object]:
+    return {
+        "rule": str(panel.rule),
+        "tries": panel.rule.tries,
+        "more_than": panel.rule.more_than,
+        "quorum": panel.rule.quorum,
+        "items": len(panel.option_counts),
+        "caught": caught,
+        "by_luck": asdict(panel.luck),
+        "models": [
+            {
+                "model": one.model.name,
+                "host": one.model.recipient,
+                "replies": one.replies,
+                "without_a_choice": one.replies - one.labels.total(),
+            }
+            for one in by_model
+        ],
+    }
+
+
+def _specs_report(found: Giveaways) -> dict[str, object]:
+    return {
+        "rule": f"at least {AGREEING} attacks on the options single out the key",
+        "items": found.items,
+        "caught": len(found.flagged),
+        "by_luck": {"guessing": found.by_luck, "repeating": found.by_luck},
+        "attacks_above_chance": list(map(asdict, found.leaks)),
+    }
+
+
+def _warnings(keys: Keys, tries: Sequence[Sequence[Tries]]) -> Iterator[str]:
+    for by_model in tries:
+        for one in by_model:
+            yield from one.warnings()
+    for leak in keys.giveaways.leaks if keys.giveaways else ():
+        yield (
+            f"The attack {leak.attack} has the key among its picks in {leak.hits} items, where "
+            f"luck gives {leak.expected:.1f}. The way that the options are made gives it away."
+        )
+
+
+def _spec(row: Row) -> Keyed | None:
+    cells = (value for name, value in row.columns.items() if column_name(name) == SPEC_COLUMN)
+    stored = next(cells, None)
+    if not stored or stored != stored:  # pandas writes a blank as NaN
+        return None
+    try:
+        matrix = read_matrix(stored if isinstance(stored, str | bytes) else json.dumps(stored))
+    except InputError as error:
+        raise row.place.fault("{problem}", problem=error) from None
+    if len(matrix.options) != len(row.options.texts):
+        raise row.place.fault(
+            "the figure spec has {drawn} options and the item {listed}. Make them agree.",
+            drawn=len(matrix.options),
+            listed=len(row.options.texts),
+        )
+    return matrix.options, row.key

@@ -1,0 +1,219 @@
+"""Extending an open set's items to ten options: propose, screen, then write them shuffled."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from pathlib import Path
+
+from lacre.errors import InputError
+from lacre.items.mentions import mentions
+from lacre.items.references import are_labels, names_letters, shuffled, speaks_of_options
+from lacre.open_sets.harden import distractors
+from lacre.open_sets.harden.distractors import LONGEST_OPTION
+from lacre.open_sets.harden.equivalents import are_equivalent, is_blank
+from lacre.open_sets.harden.jobs import Job, Workplace
+from lacre.open_sets.reading import OpenItem, fingerprint, read_open_set, read_rows, survey
+from lacre.open_sets.rows import column_name
+from lacre.runner.prompts import Question
+from lacre.runner.providers.registry import Model
+from lacre.terms import Language, Presentation
+
+WANTED = 10
+SPARE = 4
+REVIEW_COLUMN = "options_review"
+
+_EXPLAINING = re.compile("explanation|explicaci|solution|soluci|rationale|reasoning")
+_TELLING = re.compile(
+    r"(?:^|[^a-z])(?:options?|opcion(?:es)?|choices?|distractors?|answers?|seed|pred|response|key"
+    r"|label|correct|gold|target)(?:[^a-z]|$)"
+)
+
+
+@dataclass
+class Draft:
+    """An item whose options are text, on its way to ten."""
+
+    options: tuple[str, ...]
+    key: int = field(repr=False)
+    candidates: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+
+    @property
+    def lacking(self) -> int:
+        return max(WANTED - len(self.options) - len(self.added), 0)
+
+    def objection(self, text: str, beside: Sequence[str]) -> str | None:
+        """Why `text` cannot join the item's options and those `beside` them."""
+        if len(text) > LONGEST_OPTION:
+            return f"is over {LONGEST_OPTION:,} characters long"
+        if is_blank(text):
+            return "is blank"
+        if mentions([text]):
+            return "names an image"
+        if are_equivalent(text, self.options[self.key]):
+            return "is the same as the answer"
+        if any(are_equivalent(text, other) for other in (*self.options, *beside)):
+            return "is the same as another option"
+        if speaks_of_options(text, self.options):
+            return "refers to other options"
+        return None
+
+
+class Extension:
+    """One set's way to ten options. Drafts are numbered by the item's place in the set, from 0."""
+
+    def __init__(self, dataset: Path, language: Language, *, images: bool = True) -> None:
+        surveyed = survey(dataset)
+        if surveyed.layout == Presentation.VISION:
+            raise InputError(
+                "The options of {file} are drawn in its images. Extend the standard set, and then "
+                "draw it with `lacre harden vision`.",
+                file=dataset,
+            )
+        self.dataset, self.language, self.notes = dataset, language, surveyed.notes
+        self.fingerprint = fingerprint(dataset, surveyed)
+        self.ids: list[str] = []
+        self.drafts: dict[int, Draft] = {}
+        self.images = False
+        self.refused: Counter[str] = Counter()
+        self.proposed = self.screened_out = self.explanations_dropped = 0
+        self.columns_dropped: set[str] = set()
+        for number, row in enumerate(read_rows(dataset)):
+            self.ids.append(row.id)
+            if not (mentions(row.options.texts) or are_labels(row.options.texts)):
+                self.drafts[number] = Draft(row.options.texts, row.key)
+                self.images |= images and bool(row.shown)
+
+    def gather(
+        self,
+        proposer: Model,
+        screener: Model,
+        place: Workplace,
+        agree: Callable[[list[Model]], None],
+    ) -> None:
+        """Fill in the candidates. `agree` comes before any item is sent, and may raise."""
+
+        def prepare(*models: Model) -> None:
+            for model in models:
+                place.try_out(model, with_images=self.images)
+            agree(list(models))
+
+        short = [number for number, draft in self.drafts.items() if draft.lacking]
+        job = self._job("proposer", proposer, short, self._proposing)
+        if asking := not place.is_done(job):
+            prepare(proposer, screener)
+        for number, reply in _replies(place, job, short):
+            self._take_proposals(self.drafts[number], reply)
+        offered = [number for number in short if self.drafts[number].candidates]
+        job = self._job("screener", screener, offered, self._screening)
+        if not (place.is_done(job) or asking):
+            prepare(screener)
+        for number, reply in _replies(place, job, offered):
+            draft, kept = self.drafts[number], distractors.read_kept(reply)
+            passed = [text for index, text in enumerate(draft.candidates) if index in kept]
+            self.screened_out += len(draft.candidates) - len(passed)
+            draft.candidates = passed
+
+    def extended(self, *, reviewed: bool) -> Iterator[OpenItem]:
+        for number, entry in enumerate(read_open_set(self.dataset)):
+            earlier = entry.columns.get(REVIEW_COLUMN)
+            if draft := self.drafts.get(number):
+                item = entry.item
+                texts, key = shuffled(
+                    item.text, draft.options, draft.added, draft.key, has_picture=bool(item.plates)
+                )
+                entry = self._forgetting(entry).with_options(texts, key)
+            state = "reviewed" if reviewed and earlier != "unreviewed" else "unreviewed"
+            yield replace(entry, columns={**entry.columns, REVIEW_COLUMN: state})
+
+    def report(self, *, reviewed: bool) -> dict[str, object]:
+        drafts = [(self.ids[number], draft) for number, draft in self.drafts.items()]
+        return {
+            "items": len(self.ids),
+            "reviewed": reviewed,
+            "proposed": self.proposed,
+            "refused": dict(self.refused),
+            "screened_out": self.screened_out,
+            "added": sum(len(draft.added) for _, draft in drafts),
+            "fewer_than_ten": [
+                {"id": name, "options": WANTED - it.lacking} for name, it in drafts if it.lacking
+            ],
+            "options_are_pictures": [it for n, it in enumerate(self.ids) if n not in self.drafts],
+            "repeat_an_option": [name for name, draft in drafts if _repeats(draft.options)],
+            "explanations_dropped": self.explanations_dropped,
+            "columns_dropped": sorted(self.columns_dropped),
+        }
+
+    def _forgetting(self, entry: OpenItem) -> OpenItem:
+        """Without whatever in the other columns would tell of the old options."""
+        columns, held_back = {}, entry.held_back
+        for name, value in entry.columns.items():
+            if _EXPLAINING.search(column_name(name)):
+                if names_letters(str(value or ""), len(entry.item.options)):
+                    # Its images go too: with nothing to mention them, they might be shown.
+                    value, held_back = "", {}
+                    self.explanations_dropped += 1
+            elif name != REVIEW_COLUMN and _TELLING.search(column_name(name)):
+                self.columns_dropped.add(name)
+                continue
+            columns[name] = value
+        return replace(entry, columns=columns, held_back=held_back)
+
+    def _take_proposals(self, draft: Draft, reply: str) -> None:
+        for text in distractors.read_proposals(reply):
+            self.proposed += 1
+            if objection := draft.objection(text, draft.candidates):
+                self.refused[objection] += 1
+            else:
+                draft.candidates.append(text)
+
+    def _proposing(self, entry: OpenItem, draft: Draft) -> Question:
+        count = draft.lacking + SPARE
+        return distractors.proposing(
+            entry.item, entry.key, count, self.language, images=self.images
+        )
+
+    def _screening(self, entry: OpenItem, draft: Draft) -> Question:
+        return distractors.screening(
+            entry.item, entry.key, draft.candidates, self.language, images=self.images
+        )
+
+    def _job(
+        self,
+        role: str,
+        model: Model,
+        numbers: list[int],
+        put: Callable[[OpenItem, Draft], Question],
+    ) -> Job:
+        def questions() -> Iterator[Question]:
+            wanted = set(numbers)
+            for number, entry in enumerate(read_open_set(self.dataset)):
+                if number in wanted:
+                    yield put(entry, self.drafts[number])
+
+        return Job(
+            name=role,
+            model=model,
+            questions=questions,
+            total=len(numbers),
+            settings={
+                "dataset": self.fingerprint,
+                "language": self.language,
+                "images": self.images,
+            },
+            with_images=self.images,
+        )
+
+
+def _replies(place: Workplace, job: Job, numbers: list[int]) -> list[tuple[int, str]]:
+    if not numbers:
+        return []
+    place.finish(job)
+    texts = place.texts(job)
+    return [(number, texts.get(position, "")) for position, number in enumerate(numbers)]
+
+
+def _repeats(options: Sequence[str]) -> bool:
+    return any(are_equivalent(*pair) for pair in combinations(options, 2))

@@ -1,0 +1,249 @@
+"""Reading an open set: items with their key, as Parquet or JSONL in MMMU-Pro's columns.
+
+`survey` checks a whole set cheaply, and `read_open_set` then yields its items one at a time.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self
+
+from lacre.errors import InputError
+from lacre.items.item import Item, Option, Plate
+from lacre.items.mentions import renumbered
+from lacre.items.option_lists import OptionList
+from lacre.open_sets.images import check_file, load_plate
+from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT
+from lacre.open_sets.rows import Place, Row, parse_row
+from lacre.tables.jsonl import read_jsonl
+from lacre.terms import Origin, Presentation
+
+MOST_ITEMS = 1_000_000
+
+
+@dataclass(frozen=True)
+class OpenItem:
+    """`item` holds what an entrant may see and no more, so in the vision layout it has no text."""
+
+    id: str
+    item: Item
+    key: int = field(repr=False)
+    """The correct option, counted from zero."""
+    subject: str = UNKNOWN_SUBJECT
+    columns: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """The set's other columns, such as `explanation`."""
+    pictured_options: tuple[str, ...] = ()
+    """In the vision layout alone: the text of the options that are drawn in the plate."""
+    numbers: tuple[int, ...] = ()
+    """The column that each plate came from, if they are not image_1, image_2 and so on."""
+    held_back: Mapping[int, Plate] = field(default_factory=dict, repr=False)
+    """Images that the problem does not mention, by column. They are written, but never sent."""
+
+    @property
+    def layout(self) -> Presentation:
+        return Presentation.VISION if self.pictured_options else Presentation.STANDARD
+
+    @property
+    def options(self) -> OptionList:
+        return OptionList(self.pictured_options or tuple(it.text for it in self.item.options))
+
+    @property
+    def answer(self) -> str:
+        return self.options.letters[self.key]
+
+    def with_options(self, texts: Sequence[str], key: int) -> Self:
+        """The same problem in the standard layout, with other options."""
+        options = tuple(Option(text=text) for text in texts)
+        return replace(self, item=Item(**{**dict(self.item), "options": options}), key=key)
+
+    def pictured(self, plate: Plate) -> Self:
+        """The same problem in the vision layout, given an image of all of it."""
+        item = _all_in(plate, self.item.id, len(self.item.options))
+        texts = self.options.texts
+        return replace(self, item=item, pictured_options=texts, numbers=(), held_back={})
+
+
+@dataclass(frozen=True)
+class Survey:
+    items: int
+    layout: Presentation
+    configuration: int | None
+    """10 or 4, if the numbers of options are those of one of MMMU-Pro's standard sets."""
+    notes: tuple[str, ...]
+    image_files: tuple[Path, ...] = field(repr=False)
+
+
+def read_open_set(path: Path) -> Iterator[OpenItem]:
+    """A file, or a folder of shards. Call `survey` first to find faults before any work is done."""
+    return map(load_item, read_rows(path, images=True))
+
+
+def survey(path: Path) -> Survey:
+    """Check every row and image file, and count them, without loading the images."""
+    seen: dict[str, Place] = {}
+    files: dict[Path, None] = {}
+    counts: Counter[int] = Counter()
+    layout, held_back = None, 0
+    for row in read_rows(path):
+        if (first := seen.setdefault(row.id, row.place)) is not row.place:
+            raise row.place.fault(
+                "the id {id} is also in {first}. Give each item its own.",
+                id=row.id[:80],
+                first=first,
+            )
+        if (layout := layout or row.layout) != row.layout:
+            raise row.place.fault(
+                "this item has the {found} layout, and earlier ones the {layout} layout. "
+                "Keep the two in separate files.",
+                found=row.layout,
+                layout=layout,
+            )
+        if len(seen) > MOST_ITEMS:
+            raise row.place.fault("the limit is {most} items. Split it.", most=f"{MOST_ITEMS:,}")
+        _check_files(row, files)
+        counts[len(row.options.texts)] += 1
+        held_back += len(row.images) - len(row.shown)
+    if layout is None:
+        raise InputError("{file} holds no items. Check that it is the right file.", file=path)
+    notes = tuple(_notes(path, held_back, files))
+    return Survey(len(seen), layout, _configuration(counts), notes, tuple(files))
+
+
+def _configuration(counts: Counter[int]) -> int | None:
+    """Neither set is uniform: three in ten of the ten-option items have fewer."""
+    if 2 * counts[10] > counts.total():
+        return 10
+    return 4 if 2 * counts[4] > counts.total() and max(counts) < 10 else None
+
+
+def fingerprint(path: Path, surveyed: Survey) -> str:
+    """Changes when the set or one of its images does. It catches accidents, not forgeries."""
+    digest = sha256()
+    for file in (*_shards(path), *surveyed.image_files):
+        checksum = 0
+        with file.open("rb", buffering=0) as stream:
+            while block := stream.read(1 << 18):
+                checksum = zlib.crc32(block, checksum)
+        digest.update(checksum.to_bytes(4))
+    return digest.hexdigest()
+
+
+def read_rows(path: Path, *, images: bool = False) -> Iterator[Row]:
+    """Each row's text. Only with `images` can `load_item` make an item of it."""
+    for file in _shards(path):
+        if _is_parquet(file):
+            from lacre.open_sets.parquet.rows import read_parquet  # Arrow is slow to load
+
+            unit, records = "row", enumerate(read_parquet(file, images=images), start=1)
+            yield from (parse_row(row, Place(file, unit, number)) for number, row in records)
+        else:
+            yield from (parse_row(row, Place(file, "line", at)) for at, row in read_jsonl(file))
+
+
+def item_id(own_id: str) -> str:
+    """The `Item.id` of the item that a set calls `own_id`."""
+    return sha256(own_id.encode()).hexdigest()[:32]
+
+
+def load_item(row: Row) -> OpenItem:
+    plates = {}
+    for number, stored in row.images.items():
+        try:
+            plates[number] = load_plate(stored)
+        except ValueError as fault:
+            raise _bad_image(row, number, fault) from fault
+    texts = [row.question, *row.options.texts]
+    numbers: tuple[int, ...] = ()
+    if row.layout is Presentation.VISION:
+        item = _all_in(plates[1], item_id(row.id), len(row.options.texts))
+    else:
+        if row.shown and row.shown[-1] != len(row.shown):  # plates have no gaps
+            numbers = row.shown
+            closed_up = {number: place for place, number in enumerate(numbers, start=1)}
+            texts = [renumbered(text, closed_up) for text in texts]
+        item = Item(
+            id=item_id(row.id),
+            origin=Origin.WRITTEN,
+            text=texts[0],
+            plates=tuple(plates[number] for number in row.shown),
+            options=tuple(Option(text=text) for text in texts[1:]),
+        )
+    return OpenItem(
+        id=row.id,
+        item=item,
+        key=row.key,
+        subject=row.subject,
+        columns=row.columns,
+        pictured_options=row.options.texts if row.layout is Presentation.VISION else (),
+        numbers=numbers,
+        held_back={number: it for number, it in plates.items() if number not in row.shown},
+    )
+
+
+def _all_in(plate: Plate, item: str, options: int) -> Item:
+    return Item(id=item, origin=Origin.SCANNED, plates=(plate,), options=(Option(),) * options)
+
+
+def _check_files(row: Row, checked: dict[Path, None]) -> None:
+    for number, stored in row.images.items():
+        if isinstance(stored, Path) and stored not in checked:
+            try:
+                check_file(stored)
+            except ValueError as fault:
+                raise _bad_image(row, number, fault) from fault
+            checked[stored] = None
+
+
+def _bad_image(row: Row, number: int, fault: ValueError) -> InputError:
+    stored = row.images[number]
+    if isinstance(stored, bytes):
+        return row.place.fault("image {number} {fault}. Replace it.", number=number, fault=fault)
+    return row.place.fault(
+        "{image} {fault}. Give an image's path, relative to the dataset's file.",
+        image=str(stored)[:300],
+        fault=fault,
+    )
+
+
+def _notes(path: Path, held_back: int, files: Mapping[Path, None]) -> Iterator[str]:
+    if held_back:
+        yield f"Images that no question or option mentions are not sent ({held_back:,})."
+    home = (path if path.is_dir() else path.parent).resolve()
+    folders = {folder: folder.resolve() for folder in {file.parent for file in files}}
+    away = {folder for folder, real in folders.items() if not real.is_relative_to(home)}
+    outside = [
+        file
+        for file in files
+        if file.parent in away or (file.is_symlink() and not file.resolve().is_relative_to(home))
+    ]
+    if outside:
+        yield (
+            f"Images are read from outside the dataset's folder ({len(outside):,}), "
+            f"such as {outside[0].resolve()}."
+        )
+
+
+def _shards(path: Path) -> list[Path]:
+    if not path.is_dir():
+        if not path.is_file():
+            raise InputError("{file} is not there, or is not a file. Check the path.", file=path)
+        return [path]
+    for pattern in ("*.parquet", "*.jsonl*"):
+        if found := sorted(it for it in path.glob(pattern) if not it.name.startswith(".")):
+            return found
+    raise InputError(
+        "{file} holds no Parquet or JSONL file. Give the folder of one configuration.", file=path
+    )
+
+
+def _is_parquet(file: Path) -> bool:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(4) == b"PAR1" or file.suffix.lower() == ".parquet"
+    except OSError as error:
+        raise InputError(
+            "Cannot read {file}: {reason}.", file=file, reason=error.strerror
+        ) from None

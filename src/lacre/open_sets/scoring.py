@@ -1,0 +1,180 @@
+"""Scoring replies to an open dataset against its key. No file is read here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from lacre.items.option_lists import OptionList
+from lacre.open_sets.mmmu_pro import DISCIPLINES, OTHER_DISCIPLINE, discipline_of
+from lacre.replies.choice import extract_choice
+from lacre.replies.official import official_choice
+from lacre.stats.intervals import wilson_points
+from lacre.terms import Mode, Presentation
+
+FULL_OPTIONS = 10
+STOPS = ("truncated", "refused")
+"""A reply that ended in one of these ways has no final choice, whatever it says."""
+OUTCOMES = ("answered", *STOPS, "empty", "unread")
+
+
+class Reader(StrEnum):
+    LACRE = "lacre"
+    OFFICIAL = "official"
+
+    def read(self, reply: str, options: OptionList) -> str | None:
+        if self is Reader.LACRE:
+            return extract_choice(reply, options.texts)
+        as_stored = [str(list(options.texts))] if options.nested else options.texts
+        return official_choice(reply, as_stored)
+
+
+@dataclass(frozen=True)
+class Run:
+    model: str
+    mode: Mode
+    presentation: Presentation
+    options: int | None = None
+    """Which standard configuration, 4 or 10, if that is known."""
+
+    @property
+    def configuration(self) -> str:
+        count = f" ({self.options} options)" if self.options else ""
+        return f"{self.presentation}{count}"
+
+    def __str__(self) -> str:
+        return f"{self.model}, {self.mode}, {self.configuration}"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """How one reply fared. An unread reply is wrong."""
+
+    item: str
+    subject: str
+    options: int
+    correct: bool
+    unread: bool
+    cause: str | None = None
+    """Why there was nothing to read: one of `STOPS`, or "empty"."""
+
+    @property
+    def outcome(self) -> str:
+        return self.cause or ("unread" if self.unread else "answered")
+
+
+@dataclass(frozen=True)
+class MarkedRun:
+    run: Run
+    marks: Sequence[Mark]
+    """At least one, and one to an item."""
+
+
+def mark_reply(
+    reply: str,
+    *,
+    item: str,
+    subject: str,
+    options: OptionList,
+    key: str,
+    reader: Reader = Reader.LACRE,
+    stop: str = "",
+    known: str | None = None,
+) -> Mark:
+    """`known` is the letter that `reader` has already found in this reply."""
+    cause = stop if stop in STOPS else None if reply.strip() else "empty"
+    letter = None if cause else known or reader.read(reply, options)
+    return Mark(item, subject, len(options.texts), letter == key, letter is None, cause)
+
+
+def score_report(
+    runs: Sequence[MarkedRun], reader: Reader = Reader.LACRE, notes: Iterable[str] = ()
+) -> dict[str, Any]:
+    """The object that commands print. Accuracies and intervals are in percentage points."""
+    overall, remarks = [], list(notes)
+    for standard, vision in _pairs(runs):
+        if not _has_all_options(standard, vision):
+            remarks.append(f"{standard.run} has fewer options than vision, so it gives no overall.")
+            continue
+        if _mostly_fewer_options(vision, standard):
+            remarks.append(f"{vision.run} has fewer options than standard, so it gives no overall.")
+            continue
+        mean = (_tally(standard.marks)["accuracy"] + _tally(vision.marks)["accuracy"]) / 2
+        overall.append({"model": vision.run.model, "mode": vision.run.mode.value, "accuracy": mean})
+        if unshared := {m.item for m in standard.marks} ^ {m.item for m in vision.marks}:
+            remarks.append(
+                f"The overall of {vision.run.model}, {vision.run.mode} averages different items: "
+                f"{len(unshared):,} are in only one of its two presentations."
+            )
+    return {
+        "reader": reader.value,
+        "runs": [_run_report(marked) for marked in runs],
+        "overall": overall,
+        "notes": remarks,
+    }
+
+
+def _run_report(marked: MarkedRun) -> dict[str, Any]:
+    disciplines = _tally_by(marked.marks, lambda mark: discipline_of(mark.subject))
+    outcomes = Counter(mark.outcome for mark in marked.marks)
+    return {
+        "model": marked.run.model,
+        "mode": marked.run.mode.value,
+        "presentation": marked.run.presentation.value,
+        "configuration": marked.run.configuration,
+        **_tally(marked.marks),
+        "outcomes": {outcome: outcomes[outcome] for outcome in OUTCOMES},
+        "by_subject": _tally_by(marked.marks, lambda mark: mark.subject),
+        "by_discipline": {
+            name: disciplines[name]
+            for name in (*DISCIPLINES, OTHER_DISCIPLINE)
+            if name in disciplines
+        },
+    }
+
+
+def _tally(marks: Sequence[Mark]) -> dict[str, Any]:
+    correct = sum(mark.correct for mark in marks)
+    return {
+        "items": len(marks),
+        "correct": correct,
+        "unread": sum(mark.unread for mark in marks),
+        "accuracy": 100 * correct / len(marks),
+        "interval": list(wilson_points(correct, len(marks))),
+    }
+
+
+def _tally_by(marks: Iterable[Mark], group_of: Callable[[Mark], str]) -> dict[str, dict[str, Any]]:
+    groups = defaultdict(list)
+    for mark in marks:
+        groups[group_of(mark)].append(mark)
+    return {name: _tally(groups[name]) for name in sorted(groups)}
+
+
+def _pairs(runs: Sequence[MarkedRun]) -> Iterator[tuple[MarkedRun, MarkedRun]]:
+    """The standard and vision runs of each model and mode that has both."""
+    by_run = {marked.run: marked for marked in runs}
+    for run, vision in by_run.items():
+        if run.presentation is Presentation.VISION:
+            stated, unstated = (
+                by_run.get(Run(run.model, run.mode, Presentation.STANDARD, options))
+                for options in (FULL_OPTIONS, None)
+            )
+            if standard := stated or unstated:
+                yield standard, vision
+
+
+def _mostly_fewer_options(vision: MarkedRun, standard: MarkedRun) -> bool:
+    """As when the four-option set was rendered, which a vision run's name does not say."""
+    full = {mark.item: mark.options for mark in standard.marks}
+    fewer = [mark.options < full[mark.item] for mark in vision.marks if mark.item in full]
+    return 2 * sum(fewer) > len(fewer)
+
+
+def _has_all_options(standard: MarkedRun, vision: MarkedRun) -> bool:
+    """A run that does not say which configuration it is must not pass for the harder one."""
+    if standard.run.options == FULL_OPTIONS:
+        return True
+    shown = {mark.item: mark.options for mark in vision.marks}
+    return all(mark.options >= shown.get(mark.item, 0) for mark in standard.marks)

@@ -1,0 +1,78 @@
+"""What the providers built on a vendor's SDK have in common."""
+
+import json
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, TypeVar
+
+import httpx2
+from pydantic import BaseModel
+
+from lacre.runner.provider import ProviderError, Reply, Request, TransientError
+from lacre.runner.providers.hosted import HostedModel
+from lacre.runner.providers.image_limits import ImageLimits
+from lacre.runner.retries import UnreachableError
+
+CONNECT_SECONDS = 15
+DROPPED = "the connection failed or was dropped"
+NO_QUOTA = "the account's quota or credit is used up"
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class VendorProvider(HostedModel, ABC):
+    limits: ClassVar[ImageLimits]
+
+    async def ask(self, request: Request) -> Reply:
+        try:
+            return await self._send(await self.limits.fit(request))
+        except httpx2.RequestError as error:
+            raise lost(error) from None
+        except ProviderError as error:
+            raise self._without_key(error) from None
+
+    @abstractmethod
+    async def _send(self, request: Request) -> Reply: ...
+
+    def _connection(self) -> dict[str, Any]:
+        """The HTTP client's options. The runner keeps the time, so a reply may take any."""
+        return {
+            "timeout": httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            # Waiting for a free connection would count against the model.
+            "limits": httpx2.Limits(max_connections=None, max_keepalive_connections=100),
+            # A redirect would show the items to an unnamed host. So would a proxy, without https.
+            "follow_redirects": False,
+            "trust_env": self.endpoint.is_encrypted and not self.endpoint.is_loopback,
+        }
+
+    def _failure(self, status: int, said: str, retry_after: float | None) -> ProviderError:
+        summary = f"HTTP {status}"
+        if 300 <= status < 400:
+            return ProviderError(f"{summary}, a redirect, which is never followed")
+        if status in (401, 403):
+            return self._bad_key(status, said)
+        if status in (408, 409, 429) or status >= 500:
+            return TransientError(summary, said=said, retry_after=retry_after)
+        return ProviderError(summary, said=said)
+
+    def _bad_key(self, status: int, said: str) -> ProviderError:
+        variable = self.endpoint.key_variable
+        return ProviderError(f"HTTP {status}; the key is read from {variable}", said=said)
+
+
+def lost(cause: BaseException | None) -> ProviderError:
+    """Why no response came, given the HTTP client's own error."""
+    if "CERTIFICATE_VERIFY_FAILED" in str(cause):
+        return ProviderError("the server's certificate is not trusted")
+    if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+        return UnreachableError("the connection failed")
+    return TransientError(DROPPED)
+
+
+def read_as(shape: type[Shape], received: bytes | str) -> Shape | None:
+    """The SDKs' own readers pass a broken body off as a reply, or fail on a new field."""
+    try:
+        # Written again because half a surrogate pair can be neither validated nor stored.
+        clean = json.dumps(json.loads(received), ensure_ascii=False).encode(errors="replace")
+        return shape.model_validate_json(clean)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,59 @@
+"""Single-use, expiring links. A token is returned once, and only its digest is stored."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from lacre.errors import InputError
+from lacre.site.log import Action, record
+from lacre.site.models import Invitation, User
+from lacre.site.rules import require_operator
+
+
+def digest(secret: str) -> str:
+    """For random secrets only, which are too long to guess and so need no slow hash."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue(lasts: timedelta, **purpose: object) -> str:
+    token = secrets.token_urlsafe(32)
+    Invitation.objects.create(
+        token_digest=digest(token), expires_at=timezone.now() + lasts, **purpose
+    )
+    return token
+
+
+def live() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(used_at=None, expires_at__gt=timezone.now())
+
+
+def find(token: str, *, reset: bool = False) -> Invitation | None:
+    """An invitation never resets a password, nor does a reset link invite."""
+    return live().filter(token_digest=digest(token), resets__isnull=not reset).first()
+
+
+def spend(token: str, *, reset: bool = False) -> Invitation:
+    """Call it inside the transaction that uses the link, so that a refusal gives it back."""
+    link = find(token, reset=reset)
+    if link is None or not live().filter(pk=link.pk).update(used_at=timezone.now()):
+        raise InputError("This link has been used or has expired.")
+    return link
+
+
+def pending(*, actor: User) -> QuerySet[Invitation]:
+    require_operator(actor)
+    return live().select_related("exam", "resets").order_by("-id")
+
+
+@transaction.atomic
+def withdraw(link_id: int, *, actor: User) -> None:
+    link = pending(actor=actor).filter(pk=link_id).first()
+    if link is None:
+        raise InputError("This link has been used or has expired.")
+    link.delete()
+    detail = link.resets.username if link.resets else ", ".join(link.roles)
+    record(Action.REVOKED_INVITATION, actor=actor, exam=link.exam, detail=detail)

@@ -1,0 +1,150 @@
+"""Joining the site, which is always by invitation, and the roles that people hold."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Lower
+
+from lacre.errors import InputError
+from lacre.site.accounts import links
+from lacre.site.log import Action, record
+from lacre.site.models import Exam, Grant, Invitation, Role, Seat, State, User
+from lacre.site.models.accounts import MAX_ALIAS
+from lacre.site.rules import require_operator
+from lacre.terms import Pool
+
+FIRST_LINK_LASTS = timedelta(hours=24)
+INVITATION_LASTS = timedelta(days=7)
+
+_ANONYMOUS_CODE = re.compile(
+    "p-[0-9a-f]{6}", re.IGNORECASE
+)  # how a board names a person without one
+
+
+def has_operator() -> bool:
+    return Grant.objects.filter(role=Role.OPERATOR).exists()
+
+
+@transaction.atomic
+def invite_first_operator() -> str | None:
+    """A token for whoever started the server, replacing any earlier one. None once it is used."""
+    if has_operator():
+        return None
+    Invitation.objects.filter(creator=None, resets=None).delete()
+    return links.issue(FIRST_LINK_LASTS, roles=[Role.OPERATOR])
+
+
+@transaction.atomic
+def invite(
+    roles: Iterable[str],
+    *,
+    actor: User,
+    note: str = "",
+    exam: Exam | None = None,
+    lasts: timedelta = INVITATION_LASTS,
+) -> str:
+    """The token of a link that gives these roles and, with `exam`, a seat at that benchmark."""
+    require_operator(actor)
+    chosen = {Role(role) for role in roles}
+    if exam:
+        check_seatable(exam)
+        chosen.add(Role.SITTER)
+    if not chosen:
+        raise InputError("Choose at least one role.")
+    record(Action.INVITED, actor=actor, exam=exam, detail=", ".join(sorted(chosen)))
+    return links.issue(lasts, roles=sorted(chosen), note=note, exam=exam, creator=actor)
+
+
+def check_seatable(exam: Exam) -> None:
+    if exam.pool != Pool.BENCHMARK or exam.state == State.RETIRED:
+        raise InputError("Only a benchmark that has not been retired takes new sitters.")
+
+
+def join(token: str, *, username: str, password: str) -> User:
+    hashed = make_password(password)  # slow, so done before the database is locked
+    with transaction.atomic():
+        link = links.spend(token)
+        if _taken(username, User.objects.values_list("username", flat=True)):
+            raise InputError("That name is taken. Choose another.")
+        user = User.objects.create(username=username, password=hashed)
+        _take_up(link, user)
+        record(Action.JOINED, actor=user, exam=link.exam)
+    return user
+
+
+def adds_anything(link: Invitation, user: User) -> bool:
+    lacks_seat = link.exam is not None and not user.seats.filter(exam=link.exam).exists()
+    return lacks_seat or not user.roles.issuperset(link.roles)
+
+
+@transaction.atomic
+def accept(token: str, *, actor: User) -> None:
+    """Add a link's roles, and its seat, to an account that exists."""
+    link = links.spend(token)
+    if not adds_anything(link, actor):
+        raise InputError("You already have all that this link gives, so it stays unused.")
+    _take_up(link, actor)
+    detail = f"{actor.username}: {', '.join(sorted(actor.roles))}"
+    record(Action.CHANGED_ROLES, actor=actor, exam=link.exam, detail=detail)
+
+
+def _take_up(link: Invitation, user: User) -> None:
+    Invitation.objects.filter(pk=link.pk).update(used_by=user)
+    grant(user, link.roles)
+    if link.exam:
+        Seat.objects.get_or_create(exam=link.exam, user=user)
+
+
+def grant(user: User, roles: Iterable[str]) -> None:
+    """The caller has checked the right to, and writes the log."""
+    grants = [Grant(user=user, role=role) for role in roles]
+    Grant.objects.bulk_create(grants, ignore_conflicts=True)
+    vars(user).pop("roles", None)  # cached
+
+
+def everyone(*, actor: User) -> QuerySet[User]:
+    require_operator(actor)
+    return User.objects.prefetch_related("grants", "invitations").order_by(Lower("username"))
+
+
+@transaction.atomic
+def set_roles(user: User, roles: Iterable[str], *, actor: User) -> None:
+    require_operator(actor)
+    chosen = {Role(role) for role in roles}
+    if Role.OPERATOR not in chosen:
+        if not Grant.objects.filter(role=Role.OPERATOR).exclude(user=user).exists():
+            raise InputError("The site needs an operator. Make someone else one first.")
+        # Or a former operator could come back through a link of their own.
+        links.live().filter(creator=user).delete()
+    if Role.SITTER not in chosen:
+        user.seats.exclude(exam__in=user.turns.values("exam")).delete()
+    Grant.objects.filter(user=user).exclude(role__in=chosen).delete()
+    grant(user, chosen)
+    detail = f"{user.username}: {', '.join(sorted(chosen)) or '—'}"
+    record(Action.CHANGED_ROLES, actor=actor, detail=detail)
+
+
+@transaction.atomic
+def set_alias(alias: str, *, consent: bool, actor: User) -> None:
+    """An empty alias makes the person anonymous again."""
+    alias = " ".join(unicodedata.normalize("NFKC", alias).split())
+    if alias:
+        if not consent:
+            raise InputError("An alias is public. Tick the box to agree, or stay anonymous.")
+        if len(alias) > MAX_ALIAS or not alias.isprintable():
+            raise InputError("An alias has up to {limit} characters, all visible.", limit=MAX_ALIAS)
+        others = User.objects.exclude(pk=actor.pk).values_list("alias", flat=True)
+        if _taken(alias, others) or _ANONYMOUS_CODE.fullmatch(alias):
+            raise InputError("That alias is taken. Choose another.")
+    actor.alias = alias
+    actor.save(update_fields=["alias"])
+
+
+def _taken(name: str, others: Iterable[str]) -> bool:
+    """Compared here because SQLite, and so the constraint, knows the case of ASCII only."""
+    return name.casefold() in map(str.casefold, others)

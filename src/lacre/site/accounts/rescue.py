@@ -1,0 +1,33 @@
+"""Ways back in, for the command line only: whoever can run it already holds the database."""
+
+from django.db import transaction
+
+from lacre.errors import InputError
+from lacre.site.accounts import passwords, two_step
+from lacre.site.log import Action, record
+from lacre.site.models import Role, User
+
+_THROUGH = "(lacre serve)"
+
+
+@transaction.atomic
+def reset_link(username: str) -> str:
+    user = _named(username)
+    record(Action.MADE_RESET_LINK, actor=user, detail=f"{user.username} {_THROUGH}")
+    return passwords.replace_reset_link(user, creator=None)
+
+
+def clear_device(username: str) -> None:
+    user = _named(username)
+    two_step.clear_device(user, actor=user, through=_THROUGH)
+
+
+def _named(username: str) -> User:
+    if user := User.objects.filter(username__iexact=username).first():
+        return user
+    operators = User.objects.filter(grants__role=Role.OPERATOR).values_list("username", flat=True)
+    raise InputError(
+        "Nobody here is called “{name}”. The operators are: {operators}.",
+        name=username,
+        operators=", ".join(operators) or "—",
+    )

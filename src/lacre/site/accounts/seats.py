@@ -1,0 +1,60 @@
+"""Who is invited to sit a benchmark."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from lacre.errors import InputError
+from lacre.site.accounts import members
+from lacre.site.log import Action, record
+from lacre.site.models import Exam, Grant, Review, Role, Seat, Turn, User
+from lacre.site.rules import require_operator
+from lacre.site.stored_items import items_of
+
+
+class Candidate(NamedTuple):
+    user: User
+    seated: bool
+    turn: Turn | None
+    knows_items: bool
+
+    @property
+    def running(self) -> bool:
+        return bool(self.turn and not self.turn.finished_at and self.turn.deadline > timezone.now())
+
+
+def candidates(exam: Exam, *, actor: User) -> list[Candidate]:
+    """Everyone, with `items.knows_items` worked out for all of them at once."""
+    people = members.everyone(actor=actor)
+    seated = set(exam.seats.values_list("user_id", flat=True))
+    turns = {turn.user_id: turn for turn in exam.turns.all()}
+    items = items_of(exam)
+    reviewers = Review.objects.filter(item__in=items).values_list("reviewer_id", flat=True)
+    knowing = {*items.values_list("author_id", flat=True), *reviewers}
+    knowing.update(Grant.objects.filter(role=Role.OPERATOR).values_list("user_id", flat=True))
+    return [
+        Candidate(one, one.pk in seated, turns.get(one.pk), one.pk in knowing) for one in people
+    ]
+
+
+@transaction.atomic
+def seat(exam: Exam, people: Iterable[User], *, actor: User) -> None:
+    require_operator(actor)
+    members.check_seatable(exam)
+    for user in people:
+        _, new = Seat.objects.get_or_create(exam=exam, user=user)
+        if new:
+            members.grant(user, [Role.SITTER])
+            record(Action.SEATED, actor=actor, exam=exam, detail=user.username)
+
+
+@transaction.atomic
+def withdraw(exam: Exam, user: User, *, actor: User) -> None:
+    require_operator(actor)
+    if exam.turns.filter(user=user).exists():
+        raise InputError("{name} has already started, so the seat stays.", name=user.username)
+    deleted, _ = exam.seats.filter(user=user).delete()
+    if deleted:
+        record(Action.REVOKED_INVITATION, actor=actor, exam=exam, detail=user.username)

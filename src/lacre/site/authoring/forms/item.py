@@ -1,0 +1,124 @@
+"""The item form, as its script posts it.
+
+Chosen images live in the browser until the item is sealed. Each is cleaned once, when it is chosen,
+and comes back named by a stamp that shows so, since a JPEG loses a little at every encoding.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, QueryDict
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.views.decorators.debug import sensitive_variables
+
+from lacre.answers.kinds import Answer, Choice
+from lacre.drawing.uploads import clean_plate, data_url
+from lacre.errors import InputError
+from lacre.formats.records import new_id
+from lacre.items.item import Item, Option, Plate
+from lacre.site.authoring.forms.written import read_form, read_written
+from lacre.terms import Labels, Origin, Pool
+
+MAX_OPTIONS = 10
+MAX_PLATES = 20
+MAX_QUESTION = 20_000
+MAX_OPTION = 2_000
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_STAND_IN = Plate(media_type="image/png", data=b"")
+
+
+class Sealing(NamedTuple):
+    first: Answer
+    second: Answer
+    warranted: bool
+
+
+def held(plate: Plate) -> dict[str, str]:
+    """A clean plate, as the browser keeps it."""
+    return {"url": data_url(plate), "stamp": _stamp(plate.data)}
+
+
+def read_plate(upload: UploadedFile) -> Plate:
+    data, name = upload.read(), upload.name or ""
+    if not constant_time_compare(name, _stamp(data)):
+        return clean_plate(data, name)
+    return Plate(media_type="image/png" if data.startswith(b"\x89PNG") else "image/jpeg", data=data)
+
+
+def read_item(request: HttpRequest, *, with_images: bool = True) -> Item:
+    """Finished or not. The live preview goes without images, which the browser puts in."""
+    texts, uploads = request.POST.getlist("option"), request.FILES.getlist("plate")
+    if form := read_form(request.POST):
+        texts = []
+    elif not 2 <= len(texts) <= MAX_OPTIONS:
+        raise InputError("An item has from 2 to {most} options.", most=MAX_OPTIONS)
+    if len(uploads) > MAX_PLATES:
+        raise InputError("An item has {most} images at most.", most=MAX_PLATES)
+    read = read_plate if with_images else lambda upload: _STAND_IN
+    is_drawn = "drawn" in request.POST
+    options = [Option()] * len(texts)
+    if not is_drawn:
+        pictures = (request.FILES.get(f"option-{place}") for place in range(len(texts)))
+        options = [
+            Option(text=_tidy(text, MAX_OPTION), plate=read(picture) if picture else None)
+            for text, picture in zip(texts, pictures, strict=True)
+        ]
+    is_numbered = is_drawn and request.POST.get("labels") == Labels.NUMBERS
+    return Item(
+        id=new_id(),
+        origin=Origin.WRITTEN,
+        text=_tidy(request.POST.get("text", ""), MAX_QUESTION),
+        plates=tuple(map(read, uploads)),
+        options=tuple(options),
+        labels=Labels.NUMBERS if is_numbered else Labels.LETTERS,
+        form=form,
+    )
+
+
+def read_finished_item(request: HttpRequest) -> Item:
+    item = read_item(request)
+    if "drawn" in request.POST and not item.form:
+        if not item.plates:
+            raise InputError("Add the image in which the options are drawn.")
+    elif Option() in item.options:
+        label = item.option_labels()[item.options.index(Option())]
+        raise InputError("Option {label} is empty. Fill it in, or remove it.", label=label)
+    return item
+
+
+def read_pool(fields: QueryDict) -> Pool:
+    if (pool := fields.get("pool", "")) not in list(Pool):
+        raise InputError("Choose whether the item is for a benchmark or for practice.")
+    return Pool(pool)
+
+
+@sensitive_variables()
+def read_sealing(fields: QueryDict, item: Item) -> Sealing:
+    places = {str(place): Choice(index=place) for place in range(len(item.options))}
+    first, second = (
+        read_written(fields, name) if item.form else places.get(fields.get(name, ""))
+        for name in ("first", "second")
+    )
+    if first is None or second is None:
+        if item.form:
+            raise InputError("Write the answer, twice.")
+        raise InputError("Choose the right option, twice.")
+    return Sealing(first, second, warranted=fields.get("warranted") == "on")
+
+
+def _stamp(data: bytes) -> str:
+    return salted_hmac("a clean plate", data, algorithm="sha256").hexdigest()
+
+
+def _tidy(text: str, limit: int) -> str:
+    text = _CONTROLS.sub("", re.sub(r"\r\n?", "\n", text)).strip()
+    if len(text) > limit:
+        raise InputError(
+            "The question may have {question} characters, and an option {option}. Shorten it.",
+            question=MAX_QUESTION,
+            option=MAX_OPTION,
+        )
+    return unicodedata.normalize("NFC", text)

@@ -1,0 +1,103 @@
+// The item form: previews, and sealing. The answer is in two fields, and only until it is sent.
+
+import { askingFields, isWritten } from "./item-asking.js";
+import { asBody, imagesArrived, labelOf, options, plates } from "./item-draft.js";
+import { form, post, report, token } from "./item-requests.js";
+import { byId } from "./scan-page.js";
+import { watchWriting } from "../web/written.js";
+
+const answers = [byId("first"), byId("second")];
+const writings = ["first", "second"].map((name) => {
+  const [input, output] = [byId(`${name}-written`), byId(`${name}-written-reading`)];
+  return { name, input, ...watchWriting(input, output, { address: output.dataset.address, csrf: token, fields: askingFields }) };
+});
+let presentation = "standard";
+let [latest, timer, isUnsaved] = [0, 0, false];
+
+async function preview() {
+  const [turn, isVision] = [++latest, presentation === "vision"];
+  byId("preview").ariaBusy = "true";
+  try {
+    const { html } = await post(form.dataset[presentation], asBody({ withImages: isVision }));
+    if (turn !== latest) return;
+    const inert = Object.assign(document.createElement("template"), { innerHTML: html });
+    for (const image of inert.content.querySelectorAll("img[src^='#']")) {
+      const [kind, number] = image.getAttribute("src").split("-");
+      image.src = (kind === "#plate" ? plates[number - 1] : options[number]?.image)?.url ?? "data:,";
+    }
+    byId("preview").replaceChildren(inert.content);
+    report("preview-fault");
+  } catch (fault) {
+    if (turn === latest) report("preview-fault", fault.message);
+  }
+  if (turn === latest) byId("preview").ariaBusy = "false";
+}
+
+function present(chosen) {
+  presentation = chosen;
+  for (const name of ["standard", "vision"]) byId(`show-${name}`).ariaPressed = String(name === chosen);
+  byId("vision-hint").hidden = chosen !== "vision";
+  clearTimeout(timer);
+  preview();
+}
+
+// Removing an option moves the later ones up, so a choice made before then is dropped.
+function listAnswers({ forgetting = false } = {}) {
+  for (const list of answers) {
+    const kept = forgetting || list.length > options.length + 1 ? "" : list.value;
+    const entries = options.map(({ text }, place) => {
+      const excerpt = byId("drawn").checked ? "" : text.trim().slice(0, 40);
+      return new Option([labelOf(place), excerpt].filter(Boolean).join(" · "), place);
+    });
+    list.replaceChildren(new Option("—", ""), ...entries);
+    list.value = kept;
+  }
+}
+
+function forgetAnswers() {
+  listAnswers({ forgetting: true });
+  for (const { input, refresh } of writings) {
+    input.value = "";
+    refresh();
+  }
+}
+
+async function seal(event) {
+  event.preventDefault();
+  byId("seal").disabled = true;
+  report("seal-fault");
+  await imagesArrived();
+  const body = asBody({ withImages: true });
+  if (isWritten()) for (const { name, input } of writings) body.append(name, input.value);
+  else for (const list of answers) body.append(list.id, list.value);
+  forgetAnswers();
+  body.append("pool", form.elements.pool?.value ?? "");
+  if (byId("warranted").checked) body.append("warranted", "on");
+  try {
+    const { next } = await post(location.pathname, body);
+    isUnsaved = false;
+    // The form leaves the history, since the order in which it lists the options is a clue.
+    location.replace(next);
+  } catch (fault) {
+    report("seal-fault", fault.message);
+    byId("seal").disabled = false;
+    (isWritten() ? writings[0].input : answers[0]).focus();
+  }
+}
+
+form.addEventListener("input", (event) => {
+  if (event.target !== form && event.target.closest(".card") === byId("seal").closest(".card")) return;
+  isUnsaved = true;
+  listAnswers();
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    preview();
+    for (const { refresh } of writings) refresh();
+  }, presentation === "vision" ? 1000 : 250);
+});
+form.addEventListener("submit", seal);
+for (const name of ["standard", "vision"]) byId(`show-${name}`).onclick = () => present(name);
+for (const moment of ["pagehide", "pageshow"]) addEventListener(moment, forgetAnswers);
+addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+listAnswers();
+preview();

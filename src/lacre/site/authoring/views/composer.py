@@ -1,0 +1,98 @@
+"""The matrix composer. The page holds the work; these views draw it, and at last seal it."""
+
+from base64 import b64encode
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from django.views.decorators.http import require_POST
+
+from lacre.errors import InputError, LacreError
+from lacre.matrices import draw_plate, read_matrix
+from lacre.matrices.plates import draw_cell_svg
+from lacre.matrices.spec import read_cells, vocabulary
+from lacre.pages.translation import _, explain, gettext
+from lacre.site.authoring.composing import advice, check_composition, seal_composition
+from lacre.site.authoring.forms.composer import PlateForm, SealForm
+from lacre.site.intake.keys import current_keys
+from lacre.site.models import Item, State, User
+from lacre.site.web.responses import for_authors
+from lacre.terms import Labels, Pool
+
+
+@sensitive_post_parameters()
+@for_authors
+def compose(request: HttpRequest, actor: User, item_id: str | None = None) -> HttpResponse:
+    item = get_object_or_404(actor.items.exclude(spec=""), pk=item_id) if item_id else None
+    if request.method == "POST":
+        return _seal(request, actor, item)
+    context = {
+        "item": item,
+        "frozen": item and item.placements.exclude(exam__state=State.DRAFT).exists(),
+        "has_keys": current_keys() is not None,
+        "vocabulary": vocabulary(),
+    }
+    return render(request, "authoring/compose.html", context)
+
+
+@for_authors
+@require_POST
+def cells(request: HttpRequest, actor: User) -> HttpResponse:
+    """A POST, so that no figure reaches an address, and from there a proxy's log."""
+    try:
+        wanted = read_cells(request.POST.get("cells", ""))
+    except InputError as error:
+        return _refusal(error)
+    return JsonResponse({"drawings": [draw_cell_svg(cell) for cell in wanted]})
+
+
+@for_authors
+@require_POST
+def preview(request: HttpRequest, actor: User) -> HttpResponse:
+    try:
+        given = _read(PlateForm(request.POST))
+        matrix, labels = read_matrix(given.cleaned_data["spec"]), Labels(given.data["labels"])
+        check_composition(matrix, labels)
+    except InputError as error:
+        return _refusal(error)
+    plate = f"data:image/png;base64,{b64encode(draw_plate(matrix, labels)).decode()}"
+    return JsonResponse({"plate": plate, "advice": [*map(explain, advice(matrix, labels))]})
+
+
+@sensitive_variables()
+def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> HttpResponse:
+    try:
+        given = _read(SealForm(request.POST)).cleaned_data
+        item = seal_composition(
+            read_matrix(given["spec"]),
+            labels=Labels(given["labels"]),
+            pool=Pool(given["pool"]),
+            first=given["first"],
+            second=given["second"],
+            warranted=given["warranted"],
+            actor=actor,
+            replacing=replacing,
+        )
+    except InputError as error:
+        return _refusal(error)
+    messages.success(request, _("The matrix is sealed, with its options shuffled."))
+    return JsonResponse({"next": reverse("item", args=[item.pk])})
+
+
+def _read(form: PlateForm) -> PlateForm:
+    if form.is_valid():
+        return form
+    if {"first", "second"} & set(form.errors):
+        raise InputError("Choose the correct option twice.")
+    raise InputError("The matrix, its pool or its labels did not arrive. Try again.")
+
+
+def _refusal(error: InputError) -> HttpResponse:
+    """A faulty spec's error holds another, the problem at that place, to be translated too."""
+    values = {
+        name: explain(value) if isinstance(value, LacreError) else value
+        for name, value in error.values.items()
+    }
+    return JsonResponse({"fault": gettext(error.wording, **values)}, status=400)

@@ -1,0 +1,155 @@
+"""Writing an item. The page never reloads, so a refusal costs the author only the answer."""
+
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from django.views.decorators.http import require_POST
+
+from lacre.answers.forms import MAX_PARTS
+from lacre.drawing.uploads import MAX_IMAGE_BYTES, too_heavy
+from lacre.errors import InputError
+from lacre.items import item as formats
+from lacre.pages.translation import _, explain
+from lacre.pages.written import unreadable_html
+from lacre.site.authoring import own_items, previews
+from lacre.site.authoring.forms import item as form
+from lacre.site.authoring.forms import written
+from lacre.site.intake.keys import current_keys
+from lacre.site.models import Item, User
+from lacre.site.stored_items import as_record
+from lacre.site.web.responses import for_authors, for_roles, reading_response
+from lacre.terms import Pool
+
+_STARTING_OPTIONS = 4
+
+
+def _in_json(view: Callable[..., dict[str, str]]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def answer(*arguments: Any, **parts: Any) -> HttpResponse:
+        try:
+            return JsonResponse(view(*arguments, **parts))
+        except InputError as error:
+            return JsonResponse({"error": explain(error)}, status=400)
+
+    return answer
+
+
+@sensitive_post_parameters()
+@for_authors
+def new(request: HttpRequest, actor: User) -> HttpResponse:
+    return _seal(request, actor, None) if request.method == "POST" else _page(request, None)
+
+
+@sensitive_post_parameters()
+@for_roles()
+def edit(request: HttpRequest, actor: User, item_id: str) -> HttpResponse:
+    item = get_object_or_404(own_items.own_items(actor), pk=item_id)
+    if item.spec:
+        return redirect("recompose", item.pk)
+    if request.method == "POST":
+        return _seal(request, actor, item)
+    return redirect("item", item.pk) if own_items.is_frozen(item) else _page(request, item)
+
+
+@for_authors
+@require_POST
+@_in_json
+def image(request: HttpRequest, actor: User) -> dict[str, str]:
+    if not (upload := request.FILES.get("image")):
+        raise InputError("Choose an image first.")
+    return form.held(form.read_plate(upload))
+
+
+@for_authors
+@require_POST
+@_in_json
+def standard_preview(request: HttpRequest, actor: User) -> dict[str, str]:
+    item = form.read_item(request, with_images=False)
+    is_begun = "drawn" in request.POST or formats.Option() not in item.options
+    context = {
+        "item": item,
+        "faults": previews.drawing_faults(item),
+        "caution": previews.order_caution(item) if is_begun else "",
+    }
+    return {"html": render_to_string("authoring/live.html", context)}
+
+
+@for_authors
+@require_POST
+@_in_json
+def vision_preview(request: HttpRequest, actor: User) -> dict[str, str]:
+    url = previews.vision_url(form.read_item(request), secrets.randbits(32))
+    return {"html": render_to_string("authoring/vision.html", {"vision": url})}
+
+
+@sensitive_post_parameters()
+@for_authors
+@require_POST
+def reading(request: HttpRequest, actor: User) -> HttpResponse:
+    try:
+        asked = written.read_form(request.POST)
+    except InputError as error:
+        return HttpResponse(unreadable_html(error))
+    return reading_response(request, asked)
+
+
+@_in_json
+@sensitive_variables()
+def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> dict[str, str]:
+    item = form.read_finished_item(request)
+    pool = Pool(replacing.pool) if replacing else form.read_pool(request.POST)
+    if pool == Pool.BENCHMARK and not current_keys():
+        raise InputError(
+            "A benchmark item cannot be sealed until an operator sets the desk's keys."
+        )
+    given = form.read_sealing(request.POST, item)
+    row = own_items.write_item(
+        item,
+        pool=pool,
+        first=given.first,
+        second=given.second,
+        warranted=given.warranted,
+        actor=actor,
+        replacing=replacing,
+    )
+    messages.success(request, _("Sealed. From now on no page shows the answer, even to you."))
+    return {"next": reverse("item", args=[row.pk])}
+
+
+def _page(request: HttpRequest, row: Item | None) -> HttpResponse:
+    item = as_record(row) if row else None
+    options = item.options if item and item.options else (formats.Option(),) * _STARTING_OPTIONS
+    setup = {
+        "plates": [form.held(plate) for plate in item.plates] if item else [],
+        "options": [
+            {"text": option.text, "image": option.plate and form.held(option.plate)}
+            for option in options
+        ],
+        "most": {
+            "options": form.MAX_OPTIONS,
+            "plates": form.MAX_PLATES,
+            "bytes": MAX_IMAGE_BYTES,
+            "parts": MAX_PARTS,
+        },
+        "parts": [part._asdict() for part in written.parts_of(item.form)]
+        if item and item.form
+        else [],
+        "heavy": explain(too_heavy("{file}")),
+    }
+    context = {
+        "row": row,
+        "setup": setup,
+        "is_drawn": bool(row and row.options)
+        and all(option == formats.Option() for option in options),
+        "kind": item.kind if item else "choice",
+        "has_keys": current_keys() is not None,
+    }
+    return render(request, "authoring/form.html", context)

@@ -1,0 +1,93 @@
+"""Counts, corrections and voids."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from lacre.formats.counts import MAX_COUNTS_BYTES, Entrant
+from lacre.pages.display import term
+from lacre.pages.translation import N_, _
+from lacre.site.exams.lifecycle import presentations
+from lacre.site.models import Exam, Sitting
+from lacre.site.web.fields import ClockField, LineField, ReasonField, TermField
+from lacre.terms import EntrantKind, Marking, Method, Mode
+
+
+class CountsFileForm(forms.Form):
+    file = forms.FileField(label=N_("Counts file"), widget=forms.FileInput({"accept": ".json"}))
+
+    def clean_file(self) -> Any:
+        if self.cleaned_data["file"].size > MAX_COUNTS_BYTES:
+            raise forms.ValidationError(_("This file is too large to be a counts file."))
+        return self.cleaned_data["file"]
+
+
+class TypedCountForm(forms.Form):
+    name = LineField(label=N_("Model"), help_text=N_("Its exact version, as at the desk."))
+    correct = forms.IntegerField(label=N_("Count"), min_value=0)
+    seconds = ClockField(label=N_("Time"), help_text=N_("Minutes and seconds, such as 12:30."))
+    date = forms.DateField(label=N_("Date"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    mode = TermField(Mode, label=N_("Mode"))
+    method = TermField([Method.API, Method.CHAT], label=N_("How it was run"))
+    marking = TermField(Marking, label=N_("How it was marked"))
+    provider = LineField(label=N_("Provider"), help_text=N_("Who saw the items."))
+    shown_before = forms.BooleanField(
+        label=N_("This provider had been shown the test before"), required=False
+    )
+
+    field_order = ("name", "correct", "seconds", "date", "mode", "presentation")
+
+    def __init__(self, *arguments: Any, exam: Exam) -> None:
+        super().__init__(*arguments)
+        self.initial["date"] = timezone.now().date()
+        self._exam = exam
+        self.fields["presentation"] = TermField(presentations(exam), label=N_("Presentation"))
+        self.order_fields(self.field_order)
+
+    def clean_date(self) -> datetime:
+        day: date = self.cleaned_data["date"]
+        started = datetime.combine(day, time(12), UTC)
+        slack = timedelta(hours=36)  # the operator's calendar may be a day from the server's
+        if not (self._exam.opened_at or started) - slack <= started <= timezone.now() + slack:
+            raise forms.ValidationError(_("Give a date between the test's opening and today."))
+        return started
+
+    def sitting(self) -> dict[str, Any]:
+        typed = dict(self.cleaned_data)
+        entrant = Entrant(kind=EntrantKind.MODEL, name=typed.pop("name"))
+        return {"entrant": entrant, "started": typed.pop("date"), **typed}
+
+
+class CorrectionForm(forms.Form):
+    correct = forms.IntegerField(label=N_("Corrected count"), min_value=0)
+    reason = ReasonField()
+
+
+class VoidSittingForm(forms.Form):
+    reason = ReasonField()
+
+
+class VoidItemForm(forms.Form):
+    number = forms.IntegerField(label=N_("Item number"), min_value=1, max_value=10**6)
+    reason = ReasonField()
+
+    def __init__(self, *arguments: Any, sittings: Sequence[Sitting]) -> None:
+        super().__init__(*arguments)
+        self._ids = [sitting.pk for sitting in sittings]
+        for sitting in sittings:
+            *_earlier, latest = sitting.counts.all()
+            self.fields[sitting.pk] = forms.IntegerField(
+                min_value=0,
+                label=_(
+                    "{name} ({mode}): now {count}, and without the item",
+                    name=sitting.entrant_name,
+                    mode=term(sitting.mode),
+                    count=latest.correct,
+                ),
+            )
+
+    def corrected(self) -> dict[str, int]:
+        return {sitting: self.cleaned_data[sitting] for sitting in self._ids}

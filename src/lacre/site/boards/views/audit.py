@@ -1,0 +1,80 @@
+"""The audit, for any table and for a board. Nothing that is sent here is stored."""
+
+from collections.abc import Callable
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from lacre.audit.assumptions import Assumptions
+from lacre.audit.page import report_fragment
+from lacre.audit.report import AuditReport, audit
+from lacre.audit.sources.read import read_results
+from lacre.errors import InputError
+from lacre.pages.translation import current_language, explain
+from lacre.site.boards.board_audit import leaderboard
+from lacre.site.boards.forms.audit import MAX_UPLOAD_BYTES, AuditForm, SlidersForm, worked_example
+from lacre.site.boards.views.public import published_board
+from lacre.tables.limits import PUBLIC_PAGE
+
+
+@csrf_exempt  # a request changes nothing and reads nothing private
+@never_cache
+def any_table(request: HttpRequest) -> HttpResponse:
+    posted = request.method == "POST"
+    form = AuditForm(request.POST if posted else worked_example(), request.FILES)
+
+    def run() -> AuditReport:
+        assumptions = form.assumptions()
+        return audit(read_results(form.sources(), form.reading(), limits=PUBLIC_PAGE), assumptions)
+
+    return _answer(
+        request, "boards/audit.html", form, run, example=not posted, limit=MAX_UPLOAD_BYTES
+    )
+
+
+@require_safe
+def of_board(request: HttpRequest, exam_id: str, mode: str, presentation: str) -> HttpResponse:
+    board = published_board(exam_id)
+    matching = (
+        one for one in board.rankings if (one.mode, one.presentation) == (mode, presentation)
+    )
+    ranking = next(matching, None)
+    if ranking is None:
+        raise Http404
+    defaults = Assumptions()
+    form = SlidersForm(
+        {name: request.GET.get(name, getattr(defaults, name)) for name in SlidersForm.base_fields}
+    )
+
+    def run() -> AuditReport:
+        return audit(leaderboard(ranking), form.assumptions())
+
+    return _answer(request, "boards/board_audit.html", form, run, board=board, ranking=ranking)
+
+
+def _answer(
+    request: HttpRequest,
+    template: str,
+    form: SlidersForm,
+    run: Callable[[], AuditReport],
+    **context: object,
+) -> HttpResponse:
+    """The whole page, or only its report for the page's own script, or the report as a file."""
+    report = None
+    if form.is_valid():
+        try:
+            report = run()
+        except InputError as error:
+            form.add_error(None, explain(error))
+    if report and "download" in (request.POST or request.GET):
+        disposition = {"Content-Disposition": 'attachment; filename="audit.html"'}
+        return HttpResponse(report.to_html(current_language()), headers=disposition)
+    if "X-Report-Only" in request.headers:
+        template = "boards/audit_result.html"
+    context |= {"form": form, "fragment": report and report_fragment(report)}
+    response = render(request, template, context, status=200 if report else 400)
+    response["Vary"] = "X-Report-Only"
+    return response

@@ -1,0 +1,45 @@
+"""Putting sealed items into a draft: an author's own, or for an operator anyone's."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from lacre.errors import InputError
+from lacre.site.exams.lifecycle import lock_draft, unplace_items
+from lacre.site.log import Action, record
+from lacre.site.models import Exam, Item, Placement, User
+from lacre.site.rules import is_operator, require_builder
+from lacre.terms import Origin, Pool
+
+
+def candidates(exam: Exam, *, actor: User) -> QuerySet[Item]:
+    """The draft's items, and the written ones that could join it."""
+    require_builder(actor, exam)
+    free = Q(origin=Origin.WRITTEN, pool=exam.pool)
+    if exam.pool == Pool.BENCHMARK:
+        free &= ~Q(pk__in=Placement.objects.values("item"))
+    items = Item.objects.filter(free | Q(pk__in=exam.placements.values("item")))
+    return (items if is_operator(actor) else items.filter(author=actor)).order_by("warranted_at")
+
+
+@transaction.atomic
+def choose_items(exam: Exam, item_ids: Sequence[str], *, actor: User) -> None:
+    """Make these the draft's items, in this order."""
+    require_builder(actor, exam)
+    lock_draft(exam)
+    allowed = set(candidates(exam, actor=actor).values_list("pk", flat=True))
+    if exam.placements.exclude(item__in=allowed).exists():
+        raise InputError(
+            "An operator has added others' items, so only an operator can change them."
+        )
+    if not set(item_ids) <= allowed or len(set(item_ids)) < len(item_ids):
+        raise InputError("One of these items is no longer free. Reload the page and choose again.")
+    if list(exam.placements.values_list("item", flat=True)) == list(item_ids):
+        return
+    unplace_items(exam, keeping=item_ids)
+    Placement.objects.bulk_create(
+        Placement(exam=exam, item_id=item, number=number, pool=exam.pool)
+        for number, item in enumerate(item_ids, 1)
+    )
+    record(Action.CHOSE_ITEMS, actor=actor, exam=exam, detail=len(item_ids))

@@ -1,0 +1,50 @@
+"""Each showing spends some of a benchmark. When its budget is spent, it retires."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from lacre.errors import InputError
+from lacre.site.exams.lifecycle import lock_open
+from lacre.site.log import Action, record
+from lacre.site.models import BudgetExtension, Exam, Showing, Sitting, State, User
+from lacre.site.rules import require_operator
+from lacre.terms import Pool
+
+
+def log_showing(exam: Exam, *, to: str, sitting: Sitting | None = None) -> None:
+    """Call inside the transaction that shows the items, with the test locked."""
+    Showing.objects.create(exam=exam, sitting=sitting, to=to, at=timezone.now())
+    retire_if_spent(exam)
+
+
+def retire_if_spent(exam: Exam) -> None:
+    """A retired test starts no new sitting. Those under way finish, and their counts come in."""
+    if exam.budget is not None and exam.showings.count() >= exam.budget:
+        exam.state = State.RETIRED
+        exam.save(update_fields=["state"])
+
+
+@transaction.atomic
+def extend_budget(exam: Exam, *, budget: int, reason: str, actor: User) -> None:
+    """The extension shows on the board, and reopens a test that has showings left again."""
+    require_operator(actor)
+    lock_open(exam)
+    if exam.pool != Pool.BENCHMARK or exam.budget is None:
+        raise InputError("This test has no budget of showings.")
+    least = max(exam.budget, exam.showings.count())
+    if budget <= least:
+        raise InputError("The new budget must be above {least}.", least=least)
+    BudgetExtension.objects.create(exam=exam, before=exam.budget, after=budget, reason=reason)
+    record(Action.EXTENDED_BUDGET, actor=actor, exam=exam, detail=f"{exam.budget} → {budget}")
+    exam.budget, exam.state = budget, State.OPEN
+    exam.save()
+
+
+@transaction.atomic
+def retire(exam: Exam, *, actor: User) -> None:
+    require_operator(actor)
+    lock_open(exam)
+    if exam.state != State.RETIRED:
+        exam.state = State.RETIRED
+        exam.save()
+        record(Action.RETIRED_TEST, actor=actor, exam=exam)

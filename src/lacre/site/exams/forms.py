@@ -1,0 +1,112 @@
+"""A test's title, clock, items, families and budget."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from django import forms
+
+from lacre.fields import MAX_NAME, one_line
+from lacre.pages.translation import N_, _
+from lacre.site.exams.lifecycle import DEFAULT_BUDGET
+from lacre.site.web.fields import LineField, ReasonField, TermField
+from lacre.terms import Language, Pool
+
+MAX_MINUTES = 7 * 24 * 60
+_RANGE = re.compile(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?")
+
+
+class ExamForm(forms.Form):
+    title = LineField(label=N_("Title"), help_text=N_("Public once the test opens."))
+    language = TermField(
+        Language, label=N_("Language"), help_text=N_("Models are prompted in this language.")
+    )
+    minutes = forms.IntegerField(
+        label=N_("Time limit, in minutes"),
+        help_text=N_("The same for every entrant, and frozen when the test opens."),
+        min_value=1,
+        max_value=MAX_MINUTES,
+    )
+
+    def settings(self) -> dict[str, Any]:
+        chosen = dict(self.cleaned_data)
+        return {"time_limit": 60 * chosen.pop("minutes"), **chosen}
+
+
+class NewExamForm(ExamForm):
+    pool = TermField(Pool, label=N_("Kind"), help_text=N_("It never changes afterwards."))
+
+    field_order = ("title", "pool")
+
+
+class DraftForm(ExamForm):
+    families = forms.CharField(
+        label=N_("Task families to count apart (optional)"),
+        help_text=N_("One per line, such as “Series: 1-12, 20”. Each needs ten items or more."),
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def clean_families(self) -> dict[str, list[int]]:
+        families: dict[str, list[int]] = {}
+        for line in filter(None, map(one_line, self.cleaned_data["families"].splitlines())):
+            name, _colon, numbers = (part.strip() for part in line.rpartition(":"))
+            ranges = [_RANGE.fullmatch(part) for part in re.split("[,;]", numbers)]
+            if not 0 < len(name) <= MAX_NAME or not all(ranges):
+                raise forms.ValidationError(
+                    _("Write “{line}” as a name, a colon and item numbers.", line=line)
+                )
+            for span in filter(None, ranges):
+                first, last = sorted([int(span[1]), int(span[2] or span[1])])
+                families.setdefault(name, []).extend(range(first, last + 1))
+        return families
+
+
+class ChoiceForm(forms.Form):
+    """A place for each item. Any numbers will do, so 2.5 goes between 2 and 3."""
+
+    def __init__(self, *arguments: Any, items: Sequence[str], numbers: Mapping[str, int]) -> None:
+        super().__init__(*arguments)
+        for item in items:
+            self.fields[item] = forms.FloatField(required=False, initial=numbers.get(item))
+
+    def chosen(self) -> list[str]:
+        places = {item: place for item, place in self.cleaned_data.items() if place is not None}
+        return sorted(places, key=lambda item: places[item])
+
+
+class OpeningForm(forms.Form):
+    budget = forms.IntegerField(
+        label=N_("Budget of showings"),
+        help_text=N_("The test retires once this many people and providers have been shown it."),
+        initial=DEFAULT_BUDGET,
+        min_value=1,
+        max_value=10**6,
+    )
+
+    def __init__(self, *arguments: Any, pool: str) -> None:
+        super().__init__(*arguments)
+        if pool != Pool.BENCHMARK:
+            del self.fields["budget"]
+
+
+class ExtensionForm(forms.Form):
+    budget = forms.IntegerField(label=N_("Budget of showings"), min_value=1, max_value=10**6)
+    reason = ReasonField()
+
+
+def families_text(families: Mapping[str, Sequence[int]]) -> str:
+    """The inverse of `DraftForm.clean_families`."""
+    lines = []
+    for name, numbers in sorted(families.items(), key=lambda family: min(family[1])):
+        runs = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+        spans = [[number for _, number in run] for _, run in runs]
+        written = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans]
+        lines.append(f"{name}: {', '.join(written)}")
+    return "\n".join(lines)
+
+
+class PracticeSetsForm(forms.Form):
+    language = TermField(Language, label=N_("Language"))

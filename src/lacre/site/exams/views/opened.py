@@ -1,0 +1,134 @@
+"""A test from its opening on: its page, its budget, and the files that the desk needs."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from lacre.errors import InputError
+from lacre.pages.translation import _, explain
+from lacre.site.boards.board import build_board
+from lacre.site.boards.forms.counts import CountsFileForm
+from lacre.site.exams import budget, exports, lifecycle
+from lacre.site.exams.forms import ExtensionForm, OpeningForm
+from lacre.site.exams.overview import waiting_sheets
+from lacre.site.exams.views.drafts import draft_page
+from lacre.site.models import Exam, State, User
+from lacre.site.review.near_duplicates import near_duplicates
+from lacre.site.review.states import Stage, review_states
+from lacre.site.rules import is_operator, require_builder
+from lacre.site.sittings.sheets_file import export_sheets
+from lacre.site.sittings.turns import close_overdue
+from lacre.site.stored_items import items_of
+from lacre.site.web.responses import (
+    download,
+    for_authors,
+    for_operators,
+    form_page,
+    plate_response,
+    posted,
+)
+from lacre.terms import Origin, Pool
+
+
+@for_authors
+def show(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    require_builder(actor, exam)
+    if exam.is_draft:
+        return draft_page(request, exam, actor)
+    if not is_operator(actor):
+        return redirect("practice") if exam.pool == Pool.PRACTICE else redirect("board", exam.pk)
+    if exam.pool == Pool.PRACTICE:
+        return render(request, "exams/practice_test.html", {"exam": exam})
+    close_overdue()
+    context = {
+        "exam": exam,
+        "board": build_board(exam),
+        "form": CountsFileForm(),
+        "waiting": waiting_sheets().filter(exam=exam).count(),
+    }
+    return render(request, "exams/open_test.html", context)
+
+
+@for_operators
+def plate(request: HttpRequest, exam: Exam, number: int, actor: User) -> HttpResponse:
+    """For checking a draft, where a plate is found by its place."""
+    placement = get_object_or_404(exam.placements, exam__state=State.DRAFT, number=number)
+    return plate_response(placement.item, 1)
+
+
+@for_operators
+def open_test(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    def act(form: OpeningForm) -> HttpResponse:
+        lifecycle.open_exam(exam, **form.cleaned_data, actor=actor)
+        messages.success(request, _("The test is open and frozen."))
+        return redirect("test", exam.pk)
+
+    items = list(items_of(exam))
+    alike = near_duplicates(items) if exam.pool == Pool.PRACTICE else {}
+    numbers = [str(number) for number, item in enumerate(items, 1) if alike.get(item.pk)]
+    states = review_states(items)
+    unsettled: defaultdict[str, list[int]] = defaultdict(list)
+    for number, item in enumerate(items, 1):
+        if item.origin == Origin.WRITTEN and states[item.pk].stage != Stage.AGREED:
+            unsettled[states[item.pk].label].append(number)
+    form = OpeningForm(*posted(request), pool=exam.pool)
+    return form_page(
+        request, "exams/open.html", form, act, exam=exam, alike=numbers, unsettled=unsettled
+    )
+
+
+@for_operators
+def extend(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    def act(form: ExtensionForm) -> HttpResponse:
+        budget.extend_budget(exam, **form.cleaned_data, actor=actor)
+        return redirect("test", exam.pk)
+
+    form = ExtensionForm(*posted(request))
+    return form_page(request, "exams/extend.html", form, act, exam=exam)
+
+
+@for_operators
+def retire(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    def act(form: forms.Form) -> HttpResponse:
+        budget.retire(exam, actor=actor)
+        return redirect("test", exam.pk)
+
+    return form_page(request, "exams/retire.html", forms.Form(*posted(request)), act, exam=exam)
+
+
+@for_operators
+@require_POST
+def booklet(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    return _export(request, exports.export_booklet, exam, actor, ".booklet.age")
+
+
+@for_operators
+@require_POST
+def seals(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    return _export(request, exports.export_seals, exam, actor, ".seals.age")
+
+
+@for_operators
+@require_POST
+def sheets(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    try:
+        envelope = export_sheets(exam, actor=actor)
+    except InputError as error:
+        messages.error(request, explain(error))
+        return redirect("test", exam.pk)
+    return download(envelope, "application/octet-stream", exam, ".sheets.age")
+
+
+def _export(
+    request: HttpRequest, export: Callable[..., bytes], exam: Exam, actor: User, suffix: str
+) -> HttpResponse:
+    try:
+        return download(export(exam, actor=actor), "application/octet-stream", exam, suffix)
+    except InputError as error:
+        messages.error(request, explain(error))
+        return redirect("test", exam.pk)

@@ -1,0 +1,47 @@
+"""The operator's overview, the desk's keys and the log."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from lacre.pages.translation import _
+from lacre.site import log
+from lacre.site.accounts.forms.own import KeysForm
+from lacre.site.exams.overview import tests_of
+from lacre.site.exams.practice_sets import missing_sets
+from lacre.site.intake.keys import current_keys, set_keys
+from lacre.site.models import Item, User
+from lacre.site.review.near_duplicates import near_duplicates
+from lacre.site.sittings.turns import close_overdue
+from lacre.site.web.responses import for_operators, form_page, posted
+from lacre.terms import Pool
+
+_LOG_PAGE = 100
+
+
+@for_operators
+def overview(request: HttpRequest, actor: User) -> HttpResponse:
+    close_overdue()
+    alike = near_duplicates(list(Item.objects.filter(pool=Pool.PRACTICE)))
+    context = {"exams": tests_of(actor), "keys": current_keys(), "alike": len(alike)}
+    context["can_generate"] = bool(missing_sets())
+    return render(request, "exams/overview.html", context)
+
+
+@for_operators
+def keys(request: HttpRequest, actor: User) -> HttpResponse:
+    def act(form: KeysForm) -> HttpResponse:
+        set_keys(**form.cleaned_data["keys"], actor=actor)
+        messages.success(request, _("The desk's keys are saved."))
+        return redirect("operator")
+
+    current = current_keys()
+    form = KeysForm(*posted(request), user=actor, replacing=current is not None)
+    return form_page(request, "exams/keys.html", form, act, keys=current)
+
+
+@for_operators
+def log_page(request: HttpRequest, actor: User) -> HttpResponse:
+    page = Paginator(log.entries(actor=actor), _LOG_PAGE).get_page(request.GET.get("page"))
+    return render(request, "exams/log.html", {"page": page, "wording": log.WORDING})

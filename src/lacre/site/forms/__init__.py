@@ -1,1 +1,0 @@
-"""What the operator types, checked."""

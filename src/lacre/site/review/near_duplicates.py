@@ -1,0 +1,103 @@
+"""Practice items that could give a benchmark item away.
+
+For the operator alone: telling an author, even by a refusal, would let them probe the benchmarks.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import F
+
+from lacre.site.models import Item, Signature
+from lacre.site.review.picture_likeness import PictureIndex, pack, thumbnails_of, unpack
+from lacre.site.review.text_likeness import TextIndex, Wording, wording_of
+from lacre.site.stored_items import OPTION_PLATES
+from lacre.terms import Pool
+
+_BATCH = 50  # saved as it goes, so that a request cut short loses little
+_SHARE_OF_OPTIONS = 0.7
+
+
+def near_duplicates(items: Iterable[Item]) -> dict[str, list[str]]:
+    """For each practice item among `items` that has any, the benchmark items that it resembles.
+
+    Every benchmark item on the site is considered. Signatures are made when first needed, and two
+    versions' pictures are compared only once.
+    """
+    wanted = [item.pk for item in items if item.pool == Pool.PRACTICE]
+    if not wanted or not Item.objects.filter(pool=Pool.BENCHMARK).exists():
+        return {}
+    _sign_missing(wanted)
+    light = Signature.objects.defer("plates", "option_plates")
+    benchmarks = {one.pk: one for one in light.filter(item__pool=Pool.BENCHMARK).order_by("pk")}
+    _compare_pictures(wanted, newest=max(benchmarks, default=0))
+    texts = TextIndex({one.item_id: Wording(*one.wording) for one in benchmarks.values()})
+    found = {}
+    for one in light.filter(item__in=wanted).order_by("item"):
+        alike = {benchmarks[other].item_id for other in one.same_pictures if other in benchmarks}
+        if alike := alike.union(texts.matches(Wording(*one.wording))):
+            found[one.item_id] = sorted(alike)
+    return found
+
+
+def _sign_missing(practice: Sequence[str]) -> None:
+    needed = Item.objects.filter(pool=Pool.BENCHMARK) | Item.objects.filter(pk__in=practice)
+    missing = list(
+        needed.exclude(signature__content_hash=F("content_hash")).values_list("pk", flat=True)
+    )
+    for start in range(0, len(missing), _BATCH):
+        batch = Item.objects.filter(pk__in=missing[start : start + _BATCH])
+        signatures = [_signature(item) for item in batch.prefetch_related("plates")]
+        with transaction.atomic():
+            # An item may have been deleted meanwhile, or signed by another request.
+            present = set(batch.values_list("pk", flat=True))
+            stored = Signature.objects.filter(item__in=present)
+            stored.exclude(content_hash=F("item__content_hash")).delete()
+            Signature.objects.bulk_create(
+                [one for one in signatures if one.item_id in present], ignore_conflicts=True
+            )
+
+
+def _signature(item: Item) -> Signature:
+    own, of_options = [], []
+    for plate in item.plates.all():
+        if plate.number < OPTION_PLATES:
+            own += thumbnails_of(bytes(plate.data), with_block=True)
+        else:
+            of_options += thumbnails_of(bytes(plate.data), with_block=False)
+    return Signature(
+        item_id=item.pk,
+        content_hash=item.content_hash,
+        wording=wording_of(item.text, item.options, has_pictures=bool(own or of_options)),
+        plates=pack(own),
+        option_plates=pack(of_options),
+    )
+
+
+def _compare_pictures(practice: Sequence[str], *, newest: int) -> None:
+    behind = list(Signature.objects.filter(item__in=practice, compared_up_to__lt=newest))
+    if not behind:
+        return
+    oldest = min(one.compared_up_to for one in behind)
+    fresh = Signature.objects.filter(item__pool=Pool.BENCHMARK, pk__gt=oldest, pk__lte=newest)
+    plates = PictureIndex((one.pk, unpack(one.plates)) for one in fresh)
+    options = PictureIndex((one.pk, unpack(one.option_plates)) for one in fresh)
+    with_plates = {one.pk for one in fresh if one.plates}
+    for start in range(0, len(behind), _BATCH):
+        batch = behind[start : start + _BATCH]
+        for one in batch:
+            same = _sharing(plates, one.plates, one.compared_up_to, share=0)
+            by_options = _sharing(options, one.option_plates, one.compared_up_to, _SHARE_OF_OPTIONS)
+            # Options such as plain shapes recur under different plates.
+            same |= by_options - with_plates if one.plates else by_options
+            one.same_pictures = sorted(same.union(one.same_pictures))
+            one.compared_up_to = newest
+        Signature.objects.bulk_update(batch, ["same_pictures", "compared_up_to"])
+
+
+def _sharing(index: PictureIndex, packed: bytes | memoryview, above: int, share: float) -> set[int]:
+    """The owners of at least one of these pictures, and of at least that share of them."""
+    pictures = unpack(packed)
+    votes = Counter(owner for one in pictures for owner in index.owners_of(one, above=above))
+    return {owner for owner, times in votes.items() if times >= share * len(pictures)}

@@ -1,0 +1,80 @@
+"""The operator's page of reviews, and the files that go between it and the desk."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from lacre.errors import InputError
+from lacre.pages.translation import _, explain, ngettext
+from lacre.site.models import Item, User
+from lacre.site.review import exchange
+from lacre.site.review.forms import VerdictsForm
+from lacre.site.review.near_duplicates import near_duplicates
+from lacre.site.review.states import Stage, review_states
+from lacre.site.web.responses import for_operators, form_page, posted
+
+_PER_PAGE = 100
+
+
+@for_operators
+def overview(request: HttpRequest, actor: User) -> HttpResponse:
+    def act(form: VerdictsForm) -> HttpResponse:
+        file = form.cleaned_data["file"]
+        _announce(request, exchange.import_verdicts(file.read(), file.name, actor=actor))
+        return redirect("reviews")
+
+    rows = Item.objects.select_related("author").only("pool", "text", "version", "author__username")
+    items = {item.pk: item for item in rows.order_by("-warranted_at", "pk")}
+    states, order = review_states(items.values()), list(Stage)
+
+    def urgency(item: Item) -> tuple[bool, bool, int]:
+        state = states[item.pk]
+        return state.stage != Stage.DISPUTED, not state.flags, order.index(state.stage)
+
+    pages = Paginator(sorted(items.values(), key=urgency), _PER_PAGE)
+    return form_page(
+        request,
+        "review/reviews.html",
+        VerdictsForm(*posted(request)),
+        act,
+        page=pages.get_page(request.GET.get("page")),
+        items=items,
+        states=states,
+        totals=Counter(state.stage for state in states.values()),
+        waiting=exchange.waiting_reviews().count(),
+        alike=near_duplicates(items.values()),
+    )
+
+
+@for_operators
+@require_POST
+def download(request: HttpRequest, actor: User) -> HttpResponse:
+    try:
+        envelope = exchange.export_reviews(actor=actor)
+    except InputError as error:
+        messages.info(request, explain(error))
+        return redirect("reviews")
+    disposition = f'attachment; filename="{timezone.now():%Y-%m-%d}.reviews.age"'
+    return HttpResponse(
+        envelope, "application/octet-stream", headers={"Content-Disposition": disposition}
+    )
+
+
+def _announce(request: HttpRequest, imported: exchange.Imported) -> None:
+    if imported.new:
+        news = ngettext("{n} verdict is imported.", "{n} verdicts are imported.", imported.new)
+        messages.success(request, news)
+    else:
+        messages.info(request, _("This file holds no new verdict."))
+    if imported.outdated:
+        news = ngettext(
+            "{n} verdict was ignored: its item has changed or is not on this site.",
+            "{n} verdicts were ignored: their items have changed or are not on this site.",
+            imported.outdated,
+        )
+        messages.info(request, news)

@@ -1,0 +1,63 @@
+"""A practice test's measured difficulty, from people's first sittings.
+
+Figures that followed every sitting would show, by subtraction, which items that player got right.
+So each measurement is the last one's sittings and a whole new batch, and nothing between two
+measurements is ever worked out.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+
+from lacre.measure.report import Calibration, calibrate
+from lacre.measure.responses import Responses
+from lacre.site.models import Exam, Measurement, Turn
+from lacre.site.models.people import SMALLEST_BATCH
+from lacre.site.sittings.turns import standing_items
+
+_UPDATED_AT_ONCE = 20_000  # SQLite takes 32,766 values in a query
+
+
+def current_figures(exam: Exam) -> Calibration | None:
+    """The latest measurement, after making a new one if a batch is waiting."""
+    latest = _latest(exam)
+    if _evidence(exam).filter(measured=False).count() >= SMALLEST_BATCH:
+        with suppress(IntegrityError):  # another process has measured these sittings
+            _measure(exam)
+        latest = _latest(exam)
+    return Calibration.model_validate(latest.figures) if latest else None
+
+
+def is_measured(exam: Exam) -> bool:
+    return _evidence(exam)[:SMALLEST_BATCH].count() == SMALLEST_BATCH
+
+
+def _latest(exam: Exam) -> Measurement | None:
+    return exam.measurements.order_by("-sittings").first()
+
+
+def _evidence(exam: Exam) -> QuerySet[Turn]:
+    """Without those who wrote or saw the items, and those who started and answered nothing."""
+    outsider = Q(ranked=True) | Q(user=None)
+    return exam.turns.filter(outsider, first=True, answered__gt=0)
+
+
+def _measure(exam: Exam) -> None:
+    turns = list(_evidence(exam).values_list("pk", "measured", "grid"))
+    fresh = [pk for pk, measured, _ in turns if not measured]
+    items = dict(standing_items(exam.pk).values_list("item_id", "number"))
+    scores = [[(grid or {}).get(item, np.nan) for item in items] for _, _, grid in turns]
+    figures = calibrate(Responses(tuple(map(str, items.values())), np.array(scores, np.float64)))
+    with transaction.atomic():
+        Measurement.objects.create(
+            exam=exam,
+            before=len(turns) - len(fresh),
+            sittings=len(turns),
+            figures=figures.model_dump(mode="json"),
+        )
+        for start in range(0, len(fresh), _UPDATED_AT_ONCE):
+            Turn.objects.filter(pk__in=fresh[start : start + _UPDATED_AT_ONCE]).update(
+                measured=True
+            )

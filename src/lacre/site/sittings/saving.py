@@ -1,0 +1,96 @@
+"""Saving a sitter's answers. Hundreds may do it at once, so it is two plain SQL statements.
+
+The write checks the clock by itself and needs no transaction: `turns.finish` locks the same row.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import connection
+from django.http import Http404
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_variables
+
+from lacre.answers.kinds import Answer, is_for
+from lacre.errors import InputError
+from lacre.pages.translation import N_
+from lacre.secrecy.envelopes import enclose_answer
+from lacre.site.intake.keys import practice_key
+from lacre.site.sittings.players import Player
+from lacre.terms import Pool
+
+# An item voided in mid-sitting still takes an answer, or the rest would be refused with it.
+_TARGETS = """
+    SELECT turn.pool, (SELECT sheets FROM site_deskkeys ORDER BY id DESC LIMIT 1),
+        placement.number, item.id, {array_length}(item.options)
+    FROM site_turn turn
+    LEFT JOIN site_placement placement
+        ON placement.exam_id = turn.exam_id AND placement.number IN ({numbers})
+    LEFT JOIN site_item item ON item.id = placement.item_id
+    WHERE turn.id = %s AND (turn.user_id = %s OR (turn.user_id IS NULL AND turn.visitor = %s))
+"""
+# A stale answer rewrites the row unchanged, so that no row written means that the turn is over.
+_SAVE = """
+    INSERT INTO site_savedanswer AS saved (turn_id, item_id, envelope, sequence)
+    SELECT turn.id, given.* FROM site_turn turn, ({rows}) given
+    WHERE turn.id = %s AND turn.finished_at IS NULL AND turn.deadline > %s AND NOT EXISTS (
+        SELECT 1 FROM site_sitting WHERE id = turn.sitting_id AND voided_at IS NOT NULL
+    ) {lock}
+    ON CONFLICT (turn_id, item_id) DO UPDATE SET
+        envelope = CASE WHEN {newer} THEN excluded.envelope ELSE saved.envelope END,
+        sequence = CASE WHEN {newer} THEN excluded.sequence ELSE saved.sequence END
+"""
+_DIALECTS = {
+    "sqlite": {"array_length": "json_array_length", "row": "SELECT %s, %s, %s", "lock": ""},
+    "postgresql": {
+        "array_length": "jsonb_array_length",
+        "row": "SELECT %s::text, %s::bytea, %s::bigint",
+        "lock": "FOR NO KEY UPDATE OF turn",
+    },
+}
+
+
+class TurnOverError(InputError):
+    def __init__(self) -> None:
+        super().__init__(N_("This sitting has ended."))
+
+
+class Given(NamedTuple):
+    """An answer to the item with this number, or None to clear it. The highest sequence stands."""
+
+    number: int
+    answer: Answer | None
+    sequence: int
+
+
+@sensitive_variables()
+def save_answers(turn_id: str, answers: Sequence[Given], *, player: Player) -> None:
+    """Keep each answer in an envelope, unless a newer one is there. All are kept, or none."""
+    newest = {one.number: one for one in sorted(answers, key=lambda one: one.sequence)}
+    if not newest:
+        return
+    dialect = _DIALECTS[connection.vendor]
+    with connection.cursor() as cursor:
+        user, visitor = player.user.pk if player.user else None, player.visitor or None
+        query = _TARGETS.format(numbers=", ".join(["%s"] * len(newest)), **dialect)
+        cursor.execute(query, [*newest, turn_id, user, visitor])
+        if not (targets := cursor.fetchall()):
+            raise Http404
+        if {number for _, _, number, _, _ in targets} != set(newest):
+            raise InputError("This test has no such item.")
+        pool, sheets_key = targets[0][:2]
+        key = practice_key().public if pool == Pool.PRACTICE else sheets_key
+        values: list[str | bytes | int | None] = []
+        for _, _, number, item_id, options in targets:
+            _, answer, sequence = newest[number]
+            if answer and not is_for(answer, options=options):
+                raise InputError(
+                    "Item {number} does not have the option given for it.", number=number
+                )
+            values += item_id, enclose_answer(answer, key) if answer else None, sequence
+        rows = " UNION ALL ".join([dialect["row"]] * len(targets))
+        query = _SAVE.format(rows=rows, newer="excluded.sequence > saved.sequence", **dialect)
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.execute(query, [*values, turn_id, now])
+        if not cursor.rowcount:
+            raise TurnOverError

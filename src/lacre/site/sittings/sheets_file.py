@@ -1,0 +1,51 @@
+"""People's sheets, for the desk. The site passes the answers' envelopes on without opening one."""
+
+from collections import defaultdict
+
+from django.db import transaction
+
+from lacre.errors import InputError
+from lacre.formats.counts import Void
+from lacre.formats.sheet import SheetsFile, SiteSheet
+from lacre.site.exams.exports import for_the_desk
+from lacre.site.exams.lifecycle import lock_open
+from lacre.site.log import Action, record
+from lacre.site.models import Exam, SavedAnswer, Sitting, User
+from lacre.site.rules import require_operator
+from lacre.site.sittings.turns import close_overdue
+from lacre.terms import Pool, Presentation
+
+
+def export_sheets(exam: Exam, *, actor: User) -> bytes:
+    """Every finished sitting so far. One whose clock still runs waits for a later file."""
+    require_operator(actor)
+    if exam.pool != Pool.BENCHMARK:
+        raise InputError("Practice is marked on the site, so it has no sheets for the desk.")
+    close_overdue()
+    with transaction.atomic():
+        lock_open(exam)
+        sittings = list(exam.sittings.filter(turn__finished_at__isnull=False).order_by("started"))
+        if not sittings:
+            raise InputError("Nobody has finished this test yet, so there are no sheets.")
+        record(Action.EXPORTED_SHEETS, actor=actor, exam=exam, detail=len(sittings))
+    # A finished turn takes no more answers, so these are read without holding up other sitters.
+    answers: dict[str, dict[str, bytes]] = defaultdict(dict)
+    saved = SavedAnswer.objects.filter(turn__exam=exam).order_by("turn_id", "item_id")
+    for turn, item, envelope in saved.values_list("turn_id", "item_id", "envelope").iterator():
+        if envelope is not None:
+            answers[turn][item] = bytes(envelope)
+    sheets = tuple(_sheet(sitting, answers[sitting.pk]) for sitting in sittings)
+    return for_the_desk(SheetsFile(exam=exam.pk, fingerprint=exam.fingerprint, sheets=sheets))
+
+
+def _sheet(sitting: Sitting, answers: dict[str, bytes]) -> SiteSheet:
+    voided_at = sitting.voided_at
+    return SiteSheet(
+        sitting=sitting.pk,
+        pseudonym=sitting.entrant_name,
+        presentation=Presentation(sitting.presentation),
+        started=sitting.started,
+        seconds=sitting.seconds,
+        void=Void(reason=sitting.void_reason, at=voided_at) if voided_at else None,
+        answers=answers,
+    )

@@ -1,0 +1,110 @@
+"""The pages before a sitting: what there is to sit, its rules, and the button that starts it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from lacre.errors import InputError
+from lacre.measure.page import report_html
+from lacre.pages.translation import explain
+from lacre.site.models import Exam, State, User
+from lacre.site.models.people import SMALLEST_BATCH
+from lacre.site.sittings import practice, turns
+from lacre.site.sittings.attendance import attendance, benchmarks_of
+from lacre.site.sittings.difficulty import current_figures, is_measured
+from lacre.site.sittings.players import STARTS_PER_PLAYER, TooManyStartsError
+from lacre.site.sittings.views.visitors import player_of, remember, token_of
+from lacre.site.stored_items import knows_items
+from lacre.site.web.responses import for_roles
+
+
+@never_cache
+@require_safe
+def practice_tests(request: HttpRequest) -> HttpResponse:
+    turns.close_overdue()
+    player = player_of(request)
+    under_way = {turn.exam_id: turn for turn in turns.running().filter(player.owns)}
+    offers = [
+        {
+            "exam": exam,
+            "size": turns.standing_items(exam.pk).count(),
+            "running": under_way.get(exam.pk),
+            "results": practice.results_of(player, exam),
+            "leaders": practice.standings(exam)[:3],
+        }
+        for exam in practice.practice_exams().filter(state=State.OPEN)
+    ]
+    return render(request, "sittings/practice.html", {"offers": offers})
+
+
+@require_safe
+def difficulty(request: HttpRequest, exam_id: str) -> HttpResponse:
+    exam = get_object_or_404(practice.practice_exams(), pk=exam_id)
+    turns.close_overdue()
+    figures = current_figures(exam)
+    context = {"exam": exam, "report": figures and report_html(figures), "batch": SMALLEST_BATCH}
+    return render(request, "sittings/difficulty.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def play(request: HttpRequest, exam_id: str) -> HttpResponse:
+    exam = get_object_or_404(practice.practice_exams(), pk=exam_id)
+    turns.close_overdue()
+    token = token_of(request)
+    player = player_of(request, token)
+    refusal = None
+    if request.method == "POST":
+        try:
+            return remember(redirect("turn", turns.start_practice(exam, player=player).pk), token)
+        except InputError as error:
+            refusal = error
+    context = {
+        "exam": exam,
+        "size": turns.standing_items(exam.pk).count(),
+        "refusal": refusal and explain(refusal),
+        "running": turns.running().filter(player.owns, exam=exam).first(),
+        "would_rank": turns.would_rank(exam, player),
+        "results": practice.results_of(player, exam),
+        "table": practice.standings(exam)[: practice.TABLE_ROWS],
+        "is_measured": is_measured(exam),
+        "starts": STARTS_PER_PLAYER,
+    }
+    response = render(request, "sittings/play.html", context, status=409 if refusal else 200)
+    if isinstance(refusal, TooManyStartsError):
+        response.status_code, response["Retry-After"] = 429, refusal.seconds
+    return remember(response, token)
+
+
+@for_roles()
+@require_safe
+def my_tests(request: HttpRequest, actor: User) -> HttpResponse:
+    turns.close_overdue()
+    player = player_of(request)
+    context = {
+        "seats": [attendance(exam, actor) for exam in benchmarks_of(actor)],
+        "playing": turns.running().filter(player.owns, sitting=None).select_related("exam"),
+        "results": practice.results_of(player),
+    }
+    return render(request, "sittings/my_tests.html", context)
+
+
+@for_roles()
+def sit(request: HttpRequest, actor: User, exam: Exam) -> HttpResponse:
+    get_object_or_404(benchmarks_of(actor), pk=exam.pk)
+    turns.close_overdue()
+    refusal = ""
+    if request.method == "POST":
+        try:
+            return redirect("turn", turns.start_benchmark(exam, actor=actor).pk)
+        except InputError as error:
+            refusal = explain(error)
+    context = {
+        "exam": exam,
+        "size": turns.standing_items(exam.pk).count(),
+        "refusal": refusal,
+        "seat": attendance(exam, actor),
+        "insider": knows_items(actor, exam),
+    }
+    return render(request, "sittings/sit.html", context, status=409 if refusal else 200)

@@ -1,0 +1,49 @@
+"""Telling one player from another without an account, and without keeping an address."""
+
+import ipaddress
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from lacre.site.models import User
+from lacre.site.sittings.players import Player, keyed_digest
+from lacre.site.web.proxies import client_address
+
+COOKIE = "lacre_visitor"
+
+
+def player_of(request: HttpRequest, token: str = "") -> Player:
+    token = token or request.COOKIES.get(COOKIE, "")
+    return Player(
+        user=request.user if isinstance(request.user, User) else None,
+        visitor=keyed_digest("visitor", token) if token else "",
+        address=keyed_digest("address", _network(client_address(request))),
+    )
+
+
+def token_of(request: HttpRequest) -> str:
+    """The browser's token, or a new one to `remember`."""
+    return request.COOKIES.get(COOKIE) or secrets.token_urlsafe(32)
+
+
+def remember(response: HttpResponse, token: str) -> HttpResponse:
+    response.set_cookie(
+        COOKIE,
+        token,
+        timedelta(days=365),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def _network(address: str) -> str:
+    """One household has a whole /64 of IPv6 addresses."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

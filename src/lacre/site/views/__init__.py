@@ -1,1 +1,0 @@
-"""Thin views over the functions in the domain package."""

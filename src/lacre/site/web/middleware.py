@@ -1,0 +1,74 @@
+"""What every request passes through."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import translation
+from django.utils.cache import patch_vary_headers
+
+from lacre.pages.translation import _, negotiate, speaking
+from lacre.site.accounts.two_step import must_enrol
+from lacre.site.boards.forms.audit import MAX_UPLOAD_BYTES
+from lacre.site.models import Role, User
+from lacre.site.rules import has_role
+from lacre.site.web.errors import problem, too_large
+from lacre.site.web.proxies import Handler
+
+_YEAR = 365 * 24 * 3600
+_SMALL_REQUEST = MAX_UPLOAD_BYTES + 2**17  # the audit page, with room for its fields
+_WAY_TO_ENROL = ("enrol", "confirm-password", "sign-out")
+
+
+def speak_the_readers_language(handle: Handler) -> Handler:
+    """`?lang=` switches, a cookie remembers, and the browser's preference is the default."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        asked = request.GET.get("lang")
+        language = negotiate(
+            asked or request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME),
+            request.headers.get("Accept-Language", ""),
+        )
+        with speaking(language), translation.override(language.value):
+            response = handle(request)
+        if asked:
+            response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, _YEAR, samesite="Lax")
+        patch_vary_headers(response, ["Accept-Language", "Cookie"])
+        return response
+
+    return middleware
+
+
+def insist_on_two_steps(handle: Handler) -> Handler:
+    """Whoever must have a TOTP device and has none can only enrol one, or sign out.
+
+    Whoever has one needs no check here: they are not signed in until they have given its code.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        user = request.user
+        held = isinstance(user, User) and must_enrol(user)
+        if not held or request.path in map(reverse, _WAY_TO_ENROL):
+            return handle(request)
+        if request.method in ("GET", "HEAD"):
+            return redirect("enrol")
+        # A script would follow a redirect, and take the page at its end for success.
+        return problem(request, 403, _("Set up two-step sign-in"), _("Nothing was changed."))
+
+    return middleware
+
+
+def refuse_oversized_requests(handle: Handler) -> Handler:
+    """Uploads are held in memory, so only an operator or an author may send a large one."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        declared = request.headers.get("Content-Length", "")
+        size = int(declared) if declared.isdecimal() else 0
+        if size > _SMALL_REQUEST:
+            trusted = has_role(request.user, Role.OPERATOR, Role.AUTHOR)
+            limit = settings.FILE_UPLOAD_MAX_MEMORY_SIZE if trusted else _SMALL_REQUEST
+            if size > limit:
+                return too_large(request, limit)
+        return handle(request)
+
+    return middleware

@@ -1,0 +1,9 @@
+"""The site's subjects. Each keeps its actions, forms, views, urls, templates and scripts."""
+
+from pathlib import Path
+
+SUBJECTS = ("accounts", "authoring", "review", "exams", "sittings", "boards")
+# A script's address, like a template's name, starts with its subject: /static/review/review.js.
+STATIC_FOLDERS = [
+    (name, Path(__file__).parents[1] / name / "static") for name in ("web", *SUBJECTS)
+]

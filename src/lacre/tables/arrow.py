@@ -1,0 +1,107 @@
+"""What Arrow reads: Parquet, and the body of a long CSV. Nothing here loops over rows."""
+
+import os
+from typing import Any, BinaryIO, TextIO
+
+import numpy as np
+import pyarrow as pa
+
+from lacre.errors import InputError
+from lacre.tables.layout import tidied
+from lacre.tables.limits import Limits
+from lacre.tables.source import Source
+from lacre.tables.table import Column, Table, cell_text
+from lacre.tables.text import MIB
+
+
+def csv_columns(
+    source: Source, text: TextIO, delimiter: str, names: list[str], skip: int, limits: Limits
+) -> list[Column] | None:
+    """None where the rows are irregular, which the slower reader can mend or explain."""
+    from pyarrow import csv
+
+    keys = [str(index) for index in range(len(names))]
+    types = dict.fromkeys(keys, pa.dictionary(pa.int32(), pa.string()))
+    batches = []
+    rows = 0
+    try:
+        with _utf8(source, text) as stream:
+            for batch in csv.open_csv(
+                stream,
+                csv.ReadOptions(column_names=keys, skip_rows=skip, block_size=2 * MIB),
+                csv.ParseOptions(
+                    delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+                ),
+                csv.ConvertOptions(column_types=types),
+            ):
+                rows += batch.num_rows
+                limits.check_shape(source, rows, len(names))
+                batches.append(batch)
+    except pa.ArrowInvalid:
+        return None
+    if not rows:
+        return None
+    body = pa.Table.from_batches(batches)
+    columns = [_column(name, body[key]) for name, key in zip(names, keys, strict=True)]
+    unclosed_quote = "\n" in columns[-1].cell(-1)
+    quote_after_space = any(column.cell(0).startswith('"') for column in columns)
+    return None if unclosed_quote or quote_after_space else columns
+
+
+def read_parquet(source: Source, data: BinaryIO, limits: Limits) -> Table:
+    from pyarrow import parquet
+
+    try:
+        stored = parquet.ParquetFile(data)
+        about = stored.metadata
+        limits.check_shape(source, about.num_rows, about.num_columns)
+        chunks = [
+            about.row_group(group).column(column)
+            for group in range(about.num_row_groups)
+            for column in range(about.num_columns)
+        ]
+        limits.check_shape(source, sum(chunk.num_values for chunk in chunks), 1)
+        limits.check_unpacked(source, sum(chunk.total_uncompressed_size for chunk in chunks))
+        # Read as a dictionary, a long text repeated in every row is held once.
+        leaves = [stored.schema.column(index).path for index in range(about.num_columns)]
+        body = parquet.ParquetFile(data, read_dictionary=leaves).read(use_threads=False)
+        while any(pa.types.is_struct(field.type) for field in body.schema):
+            body = body.flatten()
+        columns = [
+            _column("" if field.name.startswith("__index_level_") else field.name.strip(), cells)
+            for field, cells in zip(body.schema, body.columns, strict=True)
+            if about.num_rows and not pa.types.is_nested(field.type)
+        ]
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise InputError(
+            "{file} is a damaged or incomplete Parquet file. Copy or export it again.", file=source
+        ) from error
+    # A stored dictionary may hold values that no row uses.
+    return tidied(source.name, [column.take(slice(None)) for column in columns], first_row=1)
+
+
+def _utf8(source: Source, text: TextIO) -> Any:
+    """Arrow reads ahead on a thread of its own, so it is given no Python object to read from."""
+    if source.path and text.encoding == "utf-8-sig" and type(text.buffer).__module__ == "_io":
+        return pa.OSFile(os.fspath(source.path))
+    text.seek(0)
+    copy = pa.BufferOutputStream()
+    while block := text.read(MIB):
+        copy.write(block.encode())
+    return pa.BufferReader(copy.getvalue())
+
+
+def _column(name: str, cells: Any) -> Column:
+    if pa.types.is_null(cells.type):
+        return Column(name, [""], np.zeros(len(cells), np.int32))
+    if not pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_encode()
+    whole = cells.unify_dictionaries().combine_chunks()
+    distinct, indices = whole.dictionary, whole.indices
+    if pa.types.is_float32(distinct.type):  # Widened, 71.2 would become 71.19999694824219.
+        distinct = distinct.cast(pa.string())
+    values = [cell_text(value) for value in distinct.to_pylist()]
+    if indices.null_count:
+        indices = indices.cast(pa.int32()).fill_null(len(values))
+        values.append("")
+    return Column.coded(name, values, indices.to_numpy())

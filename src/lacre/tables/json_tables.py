@@ -1,0 +1,152 @@
+"""Tables in JSON: records, lists of columns, nested mappings, and what pandas writes."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lacre.errors import InputError
+from lacre.tables.jsonl import read_jsonl
+from lacre.tables.layout import table_from_rows, tidied
+from lacre.tables.limits import Limits
+from lacre.tables.source import Source
+from lacre.tables.table import Column, Table, cell_text
+from lacre.tables.text import MIB, read_text
+
+LARGEST_DOCUMENT = 256 * MIB
+"""A JSON document is held whole. JSON Lines are streamed, and have the usual limit."""
+
+
+def read_json(source: Source, sample: str, limits: Limits) -> Table:
+    try:
+        if not _is_json_lines(sample):
+            text = read_text(source, limit=min(limits.size, LARGEST_DOCUMENT))
+            # Numbers stay as printed, since their decimals say how they were rounded.
+            document = json.loads(text, parse_float=str, parse_int=str)
+            return _from_document(source.name, document, limits)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise InputError(
+                "{file}, line {line}: this is not valid JSON. Mend it, or export it again.",
+                file=source,
+                line=error.lineno,
+            ) from error
+    except RecursionError as error:
+        raise _no_table(source.name) from error
+    return _from_records(source.name, read_jsonl(source, limit=limits.size), limits)
+
+
+def _is_json_lines(sample: str) -> bool:
+    first, _, rest = sample.strip().partition("\n")
+    return first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{")
+
+
+def _from_document(file: str, data: Any, limits: Limits) -> Table:
+    if isinstance(data, list) and _all(data, dict):
+        return _from_records(file, enumerate(data, 1), limits)
+    if isinstance(data, list) and _all(data, list):
+        return table_from_rows(file, ([_text(cell) for cell in row] for row in data), limits)
+    if not isinstance(data, dict) or not data:
+        raise _no_table(file)
+    header = data.get("columns", data.get("headers"))
+    rows = data.get("data", [])
+    if isinstance(header, list) and _all(rows, list):
+        index = data.get("index")
+        if isinstance(index, list) and len(index) == len(rows):
+            header, rows = (
+                ["", *header],
+                [[key, *row] for key, row in zip(index, rows, strict=True)],
+            )
+        return _from_document(file, [header, *rows], limits)
+    if (wrapped := _wrapped(data)) is not None:
+        return _from_document(file, wrapped, limits)
+    return _from_records(file, enumerate(_mapping_records(file, data), 1), limits)
+
+
+def _wrapped(data: dict[str, Any]) -> Any:
+    """The one table in a document whose other keys only describe it."""
+    values = list(data.values())
+    tables = [
+        value
+        for value in values
+        if _all(value, dict) or (isinstance(value, dict) and _all(list(value.values()), dict))
+    ]
+    if len(tables) == 1:
+        return tables[0]
+    return values[0] if len(values) == 1 and isinstance(values[0], dict) else None
+
+
+def _mapping_records(file: str, data: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    values = list(data.values())
+    if all(_all(value, dict) for value in values):
+        return ({"": key} | record for key, records in data.items() for record in records)
+    if _all(values, list):
+        if len(set(map(len, values))) > 1:
+            raise _no_table(file)
+        return (dict(zip(data, row, strict=True)) for row in zip(*values, strict=True))
+    if _all(values, dict):
+        rows = dict.fromkeys(key for value in values for key in value)
+        labelled = any(key.casefold() in {"model", "modelo"} for key in data)
+        if labelled or all(key.isdecimal() for key in rows):  # pandas' default: column, then row
+            return ({"": row} | {key: data[key].get(row) for key in data} for row in rows)
+        return ({"": key} | record for key, record in data.items())
+    if any(isinstance(value, dict | list) or key == "model" for key, value in data.items()):
+        return iter([data])
+    return ({"": key, "value": value} for key, value in data.items())
+
+
+def _from_records(file: str, records: Iterable[tuple[int, Any]], limits: Limits) -> Table:
+    """Nested objects are flattened. A column takes its innermost key, if that is unique."""
+    cells: dict[tuple[str, ...], list[str]] = {}
+    numbers: list[int] = []
+    for number, record in records:
+        for path, value in _leaves(record):
+            if path not in cells:
+                limits.check_shape(file, len(numbers) + 1, len(cells) + 1)
+            column = cells.setdefault(path, [])
+            if len(column) < len(numbers):
+                column.extend([""] * (len(numbers) - len(column)))
+            column.append(_text(value))
+        numbers.append(number)
+        limits.check_shape(file, len(numbers), len(cells))
+    uses = Counter(path[-1] for path in cells)
+    columns = [
+        Column.of(
+            (path[-1] if uses[path[-1]] == 1 else ".".join(path)).strip(),
+            column + [""] * (len(numbers) - len(column)),
+        )
+        for path, column in cells.items()
+    ]
+    table = tidied(file, columns, first_row=0)
+    return replace(table, rows=np.array(numbers, np.int32)[table.rows])
+
+
+def _leaves(record: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    pending: list[tuple[tuple[str, ...], Any]] = [((), record)]
+    while pending:
+        path, value = pending.pop()
+        if isinstance(value, dict):
+            pending.extend(((*path, key), inner) for key, inner in reversed(value.items()))
+        else:
+            yield path, value
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    text = cell_text(value)
+    return text if text.isascii() else text.encode(errors="replace").decode()  # lone surrogates
+
+
+def _all(values: Any, kind: type) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
+
+
+def _no_table(file: str) -> InputError:
+    return InputError(
+        "{file} is JSON, but not a table. Give a list of records, or columns of equal length.",
+        file=file,
+    )

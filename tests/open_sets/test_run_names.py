@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+
+from lacre.errors import InputError
+from lacre.open_sets.run_names import run_named_by
+from lacre.terms import Mode, Presentation
+
+
+@pytest.mark.parametrize(
+    ("name", "run"),
+    [
+        ("m-1.5_standard(10 options)_cot.jsonl.gz", "m-1.5, reasoning, standard (10 options)"),
+        ("m_standard (4 options)_direct.jsonl", "m, answers, standard (4 options)"),
+        ("m_cot_Standard(4opts).jsonl", "m, reasoning, standard (4 options)"),
+        ("m_standard_10_options_direct (1).JSON", "m, answers, standard (10 options)"),
+        ("m_vision_2_standard_answers.jsonl", "m_vision_2, answers, standard"),
+        ("m-vision_vision_cot.jsonl.zst", "m-vision, reasoning, vision"),
+    ],
+)
+def test_the_name_gives_the_run(name, run):
+    assert str(run_named_by(Path(name))) == run
+
+
+def test_flags_override_the_name_but_do_not_add_options():
+    path = Path("m_standard(4 options)_cot.jsonl")
+
+    run = run_named_by(path, "other", Mode.ANSWERS, Presentation.STANDARD)
+
+    assert str(run) == "other, answers, standard (4 options)"
+
+
+def test_a_model_called_vision_is_no_presentation():
+    with pytest.raises(InputError, match=r"Give --presentation standard\|vision, or"):
+        run_named_by(Path("m-vision_cot.jsonl"))

@@ -1,0 +1,107 @@
+"""The public audit page, and the panel on a board."""
+
+import tempfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from lacre.site.exams import lifecycle
+from tests.processes import running
+from tests.site.cast import attempt, count, publish, text_of
+
+TABLE = "Modelo;Lógica;Mates\nuno;88,0;70,0\n<b>dos;80,0;76,0\n"
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_the_page_opens_on_two_models_and_four_families(client, db, language):
+    page = text_of(client.get(reverse("audit"), {"lang": language}))
+
+    assert ("4 of 1,000 items" if language == "en" else "4 de 1.000 ítems") in page
+    assert page.count('<span class="signs">') == 16
+
+
+def test_an_upload_is_audited_and_nothing_is_stored(
+    client, db, django_assert_num_queries, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    upload = SimpleUploadedFile("tabla.csv", TABLE.replace("<b>", "").encode("cp1252"))
+
+    with django_assert_num_queries(0):
+        response = client.post(reverse("audit"), {"files": upload, "items": "200"})
+
+    assert "uno leads dos by 2 of 200 items" in text_of(response)
+
+
+def test_a_name_stays_text(client, db):
+    response = client.post(reverse("audit"), {"table": "model,score\na<script x,80\nb,70"})
+
+    assert b"a&lt;script x leads" in response.content
+    assert b"<script x" not in response.content
+
+
+def test_a_fault_is_explained_and_the_table_is_kept(client, db):
+    response = client.post(reverse("audit"), {"table": TABLE, "weights": "1,2,3"})
+
+    assert response.status_code == 400
+    assert "one number for each of these families: Lógica, Mates" in text_of(response)
+    assert "uno;88,0;70,0" in text_of(response)
+
+
+def test_the_report_can_be_downloaded(client, db):
+    response = client.post(reverse("audit"), {"table": TABLE, "download": "1"})
+
+    assert "attachment" in response.headers["Content-Disposition"]
+    assert b"/static/" not in response.content
+
+
+def test_each_ranking_on_a_board_has_its_own_audit(client, exam):
+    reasoning = attempt("c", count(20), mode="reasoning")
+    publish(exam, attempt("a", count(15)), attempt("b", count(13)), reasoning)
+    address = reverse("board-audit", args=[exam.pk, "answers", "vision"])
+
+    board = text_of(client.get(reverse("board", args=[exam.pk])))
+    full = text_of(client.get(address, {"exposure": 10}))
+
+    assert "a leads b by 2 of 20 items; counts alone cannot establish that lead." in board
+    assert "c is the only entrant" in board
+    assert address in board
+    assert "If 10% (2 items) had all favoured the leader" in full
+    assert client.get(address.replace("vision", "standard")).status_code == 404
+
+
+def test_a_boards_families_give_a_composition(client, operator, draft):
+    settings = {"title": "T", "language": "en", "time_limit": 600}
+    lifecycle.edit_draft(draft, **settings, families={"Series": list(range(1, 11))}, actor=operator)
+    lifecycle.open_exam(draft, actor=operator)
+    publish(
+        draft,
+        attempt("a", count(15, families={"Series": {"correct": 10, "items": 10}})),
+        attempt("b", count(13, families={"Series": {"correct": 4, "items": 10}})),
+    )
+
+    page = text_of(client.get(reverse("board", args=[draft.pk])))
+
+    assert "<b>20%</b> shift in the weights lets b draw level" in page
+
+
+@pytest.mark.browser
+def test_the_sliders_and_the_table_redraw_the_report(page, tmp_path):
+    with running(tmp_path / "log", "serve", "--home", tmp_path / "site", "--port", 0) as site:
+        page.goto(site.wait_for(r"at (http://\S+)") + "audit/")
+        expect(page.locator("#composition")).to_contain_text("can put Model B ahead")
+
+        page.get_by_role("slider", name="Shift in the weights").fill("5")
+        expect(page.locator("#composition")).to_contain_text("up to 5% leaves a lead")
+
+        page.get_by_label("Type or paste a table").fill(
+            "| Model | Score |\n|-|-|\n| x | 60 |\n| y | 58 |"
+        )
+        expect(page.locator(".headline")).to_contain_text(
+            "x leads y by 2 points; without the number"
+        )
+
+        upload = {"name": "bad.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.4"}
+        page.get_by_label("Or upload").set_input_files(upload)
+        expect(page.locator("#result")).to_contain_text("bad.pdf")
