@@ -21,7 +21,7 @@ class Letters:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Divider:
     """A thin line that fills its box."""
 
 
@@ -32,7 +32,7 @@ class Box:
     width: float = 0
     height: float = 0
     baseline: float = 0
-    mark: Letters | Formula | Image.Image | Rule | None = None
+    mark: Letters | Formula | Image.Image | Divider | None = None
     children: list[tuple[float, float, "Box"]] = field(default_factory=list)
 
     def put(self, box: "Box", x: float, y: float) -> None:

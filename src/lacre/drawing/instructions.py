@@ -70,7 +70,7 @@ _SYMBOL = re.compile(
 _MARKUP = re.compile(r"[$*_`\\<|]")
 
 
-def asked(form: Form, language: Language) -> str:
+def what_to_write(form: Form, language: Language) -> str:
     """One or two sentences of Markdown with maths, such as "Answer with an exact number."."""
     words = _WORDING[language]
     if form.kind == Kind.QUANTITY:

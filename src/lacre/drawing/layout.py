@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lacre.drawing.boxes import Box, Rule, beside, shifted, stacked
+from lacre.drawing.boxes import Box, Divider, beside, shifted, stacked
 from lacre.drawing.lines import Figure, Type
 from lacre.drawing.markup import (
     Block,
@@ -156,9 +156,9 @@ def _table_row(
         edges.append(edges[-1] + width + 2 * padding)
     height = math.ceil(row.height + padding / 2)
     for x in edges:
-        row.put(Box(1, height, mark=Rule()), x, 0)
+        row.put(Box(1, height, mark=Divider()), x, 0)
     for y in (0, height):
-        row.put(Box(edges[-1] + 1, 1, mark=Rule()), 0, y)
+        row.put(Box(edges[-1] + 1, 1, mark=Divider()), 0, y)
     row.height, row.baseline = height, baseline + padding / 2  # neighbours share a rule
     return row
 
@@ -187,5 +187,5 @@ def _side_by_side(columns: Sequence[Box], width: float, gutter: float) -> Box:
     for place, column in enumerate(columns):
         page.put(column, place * (width + gutter), 0)
     for place in range(1, len(columns)):
-        page.put(Box(1, page.height, mark=Rule()), place * (width + gutter) - gutter / 2, 0)
+        page.put(Box(1, page.height, mark=Divider()), place * (width + gutter) - gutter / 2, 0)
     return page

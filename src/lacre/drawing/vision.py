@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from lacre.drawing import capture, maths
 from lacre.drawing.boxes import Box, paint
-from lacre.drawing.instructions import asked
+from lacre.drawing.instructions import what_to_write
 from lacre.drawing.layout import Content, Shape, arrange
 from lacre.drawing.lines import Type, undrawable
 from lacre.drawing.markup import (
@@ -170,7 +170,7 @@ def _content(item: Item, language: Language) -> tuple[Content, dict[int, Image.I
     if rest := tuple(Mention(number, "") for number in plates if number not in placed):
         question.append(Paragraph(rest))
     if item.form:
-        question += parse(asked(item.form, language))
+        question += parse(what_to_write(item.form, language))
     # An option's own plate takes a negative number, which no text can mention.
     for place, (option, blocks) in enumerate(zip(item.options, options, strict=True), 1):
         if option.plate:

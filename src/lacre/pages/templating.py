@@ -27,7 +27,7 @@ def make_environment(*loaders: BaseLoader) -> Environment:
         _=translation.gettext, ngettext=translation.ngettext, language=translation.current_language
     )
     environment.globals.update(
-        asked=_on_first_use("lacre.drawing.instructions", "asked"),
+        what_to_write=_on_first_use("lacre.drawing.instructions", "what_to_write"),
         item_html=_on_first_use("lacre.pages.prose", "item_html"),
         mentioned=_on_first_use("lacre.drawing.markup", "mentioned"),
     )

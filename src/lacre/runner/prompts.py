@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lacre.answers.forms import Form
-from lacre.drawing.instructions import asked
+from lacre.drawing.instructions import what_to_write
 from lacre.errors import InputError
 from lacre.items.item import Item, Plate
 from lacre.items.mentions import MENTION, mentions
@@ -149,7 +149,7 @@ def _illustrated(text: str, plates: Sequence[Plate]) -> Iterator[Part]:
 def pose(item: Item, prompt: str, language: Language) -> Question:
     """For the vision presentation, `item` must already have everything in its plates."""
     if item.form:
-        instructions = f"{asked(item.form, language)}\n{prompt}"
+        instructions = f"{what_to_write(item.form, language)}\n{prompt}"
     else:
         instructions = prompt.replace("{labels}", name_labels(item.option_labels(), language))
     parts = lay_out(item)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lacre.drawing.instructions import asked
+from lacre.drawing.instructions import what_to_write
 from lacre.items.item import Item
 from lacre.runner.prompts import lay_out, name_labels
 from lacre.terms import Language, Mode
@@ -59,7 +59,7 @@ def chat_prompt(items: Mapping[int, Item], language: Language, mode: Mode) -> st
         first=min(items), last=max(items), labels=labels and name_labels(labels, language)
     )
     for number, form in forms.items():
-        parts[number].append(asked(form, language))
+        parts[number].append(what_to_write(form, language))
     texts = [
         "\n".join([ITEM[language].format(number=number), *lines])
         for number, own in parts.items()
