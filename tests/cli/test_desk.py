@@ -76,7 +76,7 @@ def test_real_keys_mark_a_sheet_by_hand_with_the_seals_key_deleted(lacre, tmp_pa
     assert "12 items, time limit 10:00" in imported.stdout
 
     bench = Bench(open_desk(folder), None, None, booklet)
-    attempt = bench.sit()
+    sitting = bench.sit()
     command = [sys.executable, "-c", REPORT_MODULES, "desk", "mark", *at, good, "--no-browser"]
     with subprocess.Popen(
         command,
@@ -86,15 +86,15 @@ def test_real_keys_mark_a_sheet_by_hand_with_the_seals_key_deleted(lacre, tmp_pa
     ) as marking:
         try:
             visitor, test = Visitor(marking.stdout.readline().strip()).enter(), bench.exam.id
-            assert "The sheet says" in visitor.get(f"/tests/{test}/sheets/{attempt.code}").text
-            sheet = {"code": attempt.code, "turn": 0, "correct": 9, "families": {}}
+            assert "The sheet says" in visitor.get(f"/tests/{test}/sheets/{sitting.code}").text
+            sheet = {"code": sitting.code, "revision": 0, "correct": 9, "families": {}}
             post = {"submission": "0" * 32, "items": 12, "sheets": [sheet]}
             visitor.post(f"/tests/{test}/markings", post)
         finally:
             marking.send_signal(signal.SIGINT)
         modules = marking.stdout.read().split()
 
-    assert (marking.returncode, bench.history(attempt)) == (0, [(9, 12)])
+    assert (marking.returncode, bench.history(sitting)) == (0, [(9, 12)])
     assert "lacre.desk.marking.marks" in modules
     assert [name for name in modules if "secrecy.seals" in name or "unsealed" in name] == []
     assert b"AGE-SECRET-KEY" not in b"".join(bench.files().values())
@@ -151,8 +151,8 @@ def test_import_takes_seals_and_their_booklet_in_any_order(bench, desk, tmp_path
 
 def test_status_has_the_counts_to_type_in_and_no_sheet_codes(bench, desk):
     good, disputed, odd = bench.sit("[red]good"), bench.sit("disputed"), bench.sit("odd", "A" * 12)
-    for attempt, count in ((good, 9), (disputed, 5), (disputed, 6)):
-        bench.mark(attempt, count)
+    for sitting, count in ((good, 9), (disputed, 5), (disputed, 6)):
+        bench.mark(sitting, count)
     desk("void", bench.begin("broken").id[:8], "--reason", "Outage")
 
     status = desk("status")
@@ -213,7 +213,7 @@ def test_digest_warns_asks_and_logs(bench, desk):
 
 def test_the_seals_key_may_live_elsewhere(bench, desk, tmp_path):
     bench.bring(bench.seals())
-    attempt = bench.sit()
+    sitting = bench.sit()
     bench.desk.seals_key_file.rename(tmp_path / "stick.key")
     other = "--seals-key", bench.desk.folder / "other.key", "--seals-passphrase-file", "other"
 
@@ -224,4 +224,4 @@ def test_the_seals_key_may_live_elsewhere(bench, desk, tmp_path):
     assert not bench.exam.key_opened
     desk("digest", *UNLOCK, "--seals-key", "stick.key", "--yes")
 
-    assert bench.history(attempt) == [(12, 12)]
+    assert bench.history(sitting) == [(12, 12)]

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from lacre.cli.commands import app
 from lacre.cli.desk import importing
-from lacre.desk.store.counts import Stage, standings
+from lacre.desk.store.counts import MarkingStage, standings
 from lacre.desk.store.exams import find_exam
 from lacre.formats.records import new_id
 from lacre.formats.sheet import SheetsFile, SiteSheet
@@ -36,4 +36,4 @@ def test_hundreds_of_sheets_come_in_once_even_when_named_before_their_booklet(
     assert [row[name] for name in ("kind", "new", "added", "odd")] == ["sheets", True, 500, 500]
     assert "already has the sheets" in again.stdout
     held = standings(bench.desk, find_exam(bench.desk, booklet.exam))
-    assert [one.stage for one in held] == [Stage.WAITING] * 500
+    assert [one.stage for one in held] == [MarkingStage.WAITING] * 500

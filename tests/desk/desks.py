@@ -59,24 +59,24 @@ class Bench:
 
     def begin(self, name="model-1", mode="answers", *, kind="model", provider="example.test"):
         entrant, exam = Entrant(kind=kind, name=name), self.exam
-        attempt = begin_sitting(self.desk, exam, entrant, mode, "vision", "api", provider=provider)
-        log_showing(self.desk, exam, provider, attempt)
-        return attempt
+        sitting = begin_sitting(self.desk, exam, entrant, mode, "vision", "api", provider=provider)
+        log_showing(self.desk, exam, provider, sitting)
+        return sitting
 
     def sit(self, name="model-1", letters=KEY, **options):
         answers = choices(self.booklet, letters)
-        attempt = self.begin(name, **options)
-        return finish_sitting(self.desk, self.booklet, attempt, answers, seconds=83.5)
+        sitting = self.begin(name, **options)
+        return finish_sitting(self.desk, self.booklet, sitting, answers, seconds=83.5)
 
-    def standing(self, attempt):
-        return standing(self.desk, find_sitting(self.desk, attempt.id))
+    def standing(self, sitting):
+        return standing(self.desk, find_sitting(self.desk, sitting.id))
 
-    def mark(self, attempt, correct, **families):
-        count = HandCount(attempt.id, self.standing(attempt).turn, correct, families)
+    def mark(self, sitting, correct, **families):
+        count = HandCount(sitting.id, self.standing(sitting).revision, correct, families)
         return save_markings(self.desk, self.exam, [count], items=len(self.exam.numbers))[0]
 
-    def history(self, attempt):
-        return [(count.correct, count.items) for count in self.standing(attempt).counts]
+    def history(self, sitting):
+        return [(count.correct, count.items) for count in self.standing(sitting).counts]
 
     def files(self):
         return {file: file.read_bytes() for file in self.desk.folder.rglob("*") if file.is_file()}

@@ -90,20 +90,20 @@ def test_a_run_resumes_to_the_same_sheet_on_one_attempt(tmp_path):
     bench = make_problems(tmp_path / "desk")
 
     for copy in after_each_kill(bench, lambda it: reply_with(it, "m", *REPLIES), tmp_path):
-        attempt = reply_with(copy, "m", *REPLIES)
-        assert list_sittings(copy.desk, copy.exam) == [attempt]
-        assert len(open_sheet(copy.desk, copy.key, attempt).answers) == len(REPLIES)
+        sitting = reply_with(copy, "m", *REPLIES)
+        assert list_sittings(copy.desk, copy.exam) == [sitting]
+        assert len(open_sheet(copy.desk, copy.key, sitting).answers) == len(REPLIES)
 
 
 @pytest.mark.parametrize("way", ["hand", "digest"])
 def test_a_marking_saves_every_count_or_none(bench, tmp_path, way):
     bench.bring(bench.seals())
-    attempts = [bench.sit(f"m{n}", with_mistakes(KEY, range(n + 1))) for n in range(3)]
+    sittings = [bench.sit(f"m{n}", with_mistakes(KEY, range(n + 1))) for n in range(3)]
 
     def mark(it):
         if way == "digest":
             return mark_by_digest(it.desk, it.key, it.seals_key, it.exam)
-        marked = [HandCount(attempt.id, 0, 12 - n) for n, attempt in enumerate(attempts)]
+        marked = [HandCount(sitting.id, 0, 12 - n) for n, sitting in enumerate(sittings)]
         return save_markings(it.desk, it.exam, marked, items=12)
 
     for copy in after_each_kill(bench, mark, tmp_path):
@@ -113,7 +113,7 @@ def test_a_marking_saves_every_count_or_none(bench, tmp_path, way):
 
 
 def test_on_a_full_disk_each_write_fails_clearly_and_changes_nothing(bench):
-    attempt, booklet = bench.sit(), make_booklet(3, title="Spring")
+    sitting, booklet = bench.sit(), make_booklet(3, title="Spring")
     before = bench.files()
 
     def try_to_write():
@@ -121,19 +121,19 @@ def test_on_a_full_disk_each_write_fails_clearly_and_changes_nothing(bench):
         with pytest.raises(LacreError, match="Cannot write"):
             bench.bring(booklet)
         with pytest.raises(LacreError, match="Nothing was changed"):
-            bench.mark(attempt, 12)
+            bench.mark(sitting, 12)
 
     assert in_a_child(try_to_write) == 0
     assert bench.files() == before
-    assert bench.mark(attempt, 12) == Outcome.SAVED
+    assert bench.mark(sitting, 12) == Outcome.SAVED
 
 
 def test_of_two_operators_who_mark_one_sheet_at_once_one_is_told(bench):
-    attempt = bench.sit()
+    sitting = bench.sit()
 
     def mark(correct):
         desk = open_desk(bench.desk.folder)
-        return save_markings(desk, bench.exam, [HandCount(attempt.id, 0, correct)], items=12)[0]
+        return save_markings(desk, bench.exam, [HandCount(sitting.id, 0, correct)], items=12)[0]
 
     with ThreadPoolExecutor(2) as pool:
         outcomes = dict(zip(pool.map(mark, (11, 12)), (11, 12), strict=True))

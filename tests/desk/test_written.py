@@ -28,7 +28,7 @@ def bench(tmp_path):
 
 
 @pytest.fixture
-def attempts(bench):
+def sittings(bench):
     return reply_with(bench, "sound", *SOUND), reply_with(bench, "shaky", *SHAKY)
 
 
@@ -49,33 +49,33 @@ def test_a_model_is_told_what_to_write(bench, presentation):
     assert ("How fast" in measure) == (presentation == "standard")
 
 
-def test_digest_marking_goes_by_value_and_says_what_it_could_not_read(bench, attempts):
+def test_digest_marking_goes_by_value_and_says_what_it_could_not_read(bench, sittings):
     unread = mark_by_digest(bench.desk, bench.key, bench.seals_key, bench.exam)
 
-    assert [bench.history(attempt) for attempt in attempts] == [[(4, 4)], [(1, 4)]]
-    assert [unread[attempt.id] for attempt in attempts] == [0, 1]
+    assert [bench.history(sitting) for sitting in sittings] == [[(4, 4)], [(1, 4)]]
+    assert [unread[sitting.id] for sitting in sittings] == [0, 1]
     assert grids(bench) == {}
     assert not [file for file, data in bench.files().items() if b"blorps" in data]
 
 
-def test_a_grid_is_kept_on_request_and_its_use_is_logged(bench, attempts):
+def test_a_grid_is_kept_on_request_and_its_use_is_logged(bench, sittings):
     mark_by_digest(bench.desk, bench.key, bench.seals_key, bench.exam, keep_grids=True)
 
-    assert grids(bench)[attempts[1].id] == {1: False, 2: True, 3: False, 4: False}
+    assert grids(bench)[sittings[1].id] == {1: False, 2: True, 3: False, 4: False}
     assert bench.desk.ledger.entries()[-1]["action"] == "grids used"
 
 
-def test_a_grid_that_does_not_fit_its_count_saves_nothing(bench, attempts):
-    sheet = {"code": attempts[0].code, "turn": 0, "correct": 2, "families": {}, "right": [1]}
+def test_a_grid_that_does_not_fit_its_count_saves_nothing(bench, sittings):
+    sheet = {"code": sittings[0].code, "revision": 0, "correct": 2, "families": {}, "right": [1]}
     with serving(marking_app(bench.desk, bench.key)) as link:
         post = {"submission": "a" * 32, "items": 4, "sheets": [sheet]}
         response = Visitor(link).enter().post(f"/tests/{bench.exam.id}/markings", post)
 
-    assert (response.status, bench.history(attempts[0]), grids(bench)) == (400, [], {})
+    assert (response.status, bench.history(sittings[0]), grids(bench)) == (400, [], {})
 
 
 @pytest.mark.browser
-def test_marking_together_lists_equal_values_once(bench, attempts, page):
+def test_marking_together_lists_equal_values_once(bench, sittings, page):
     with serving(marking_app(bench.desk, bench.key)) as link:
         page.goto(link)
         page.goto(link.split("?")[0] + f"tests/{bench.exam.id}/together")
@@ -98,16 +98,16 @@ def test_marking_together_lists_equal_values_once(bench, attempts, page):
         page.click("#save")
         expect(page.locator(".outcome").first).to_contain_text("Count saved")
 
-    assert [bench.history(attempt) for attempt in attempts] == [[(4, 4)], [(2, 4)]]
-    assert grids(bench)[attempts[1].id] == {1: False, 2: True, 3: False, 4: True}
+    assert [bench.history(sitting) for sitting in sittings] == [[(4, 4)], [(2, 4)]]
+    assert grids(bench)[sittings[1].id] == {1: False, 2: True, 3: False, 4: True}
 
 
 @pytest.mark.browser
-def test_one_sheet_is_marked_and_an_item_voided(bench, attempts, page):
+def test_one_sheet_is_marked_and_an_item_voided(bench, sittings, page):
     with serving(marking_app(bench.desk, bench.key)) as link:
         page.goto(link)
         base = link.split("?")[0] + f"tests/{bench.exam.id}"
-        page.goto(f"{base}/sheets/{attempts[0].code}")
+        page.goto(f"{base}/sheets/{sittings[0].code}")
         page.keyboard.press("y")
         expect(page.locator(".given:visible code")).to_have_text(r"\frac12")
         axe.check(page)
@@ -120,12 +120,12 @@ def test_one_sheet_is_marked_and_an_item_voided(bench, attempts, page):
         with page.expect_navigation():
             page.click("#void")
 
-    assert (bench.history(attempts[0]), grids(bench)) == ([(4, 4), (3, 3)], {})
+    assert (bench.history(sittings[0]), grids(bench)) == ([(4, 4), (3, 3)], {})
 
 
-def test_sheets_that_write_one_value_two_ways_do_not_differ_there(bench, attempts):
+def test_sheets_that_write_one_value_two_ways_do_not_differ_there(bench, sittings):
     with serving(comparing_app(bench.desk, bench.key, lambda comparison: None)) as link:
-        address = f"/tests/{bench.exam.id}/compare/{attempts[0].id}/{attempts[1].id}"
+        address = f"/tests/{bench.exam.id}/compare/{sittings[0].id}/{sittings[1].id}"
         text = Visitor(link).enter().get(address).text
 
     assert re.findall(r'data-go="(\d)"', text) == ["1", "3", "4"]
@@ -147,6 +147,6 @@ def test_a_chat_reply_is_read_shown_and_corrected(bench, page):
         with page.expect_navigation():
             page.get_by_role("button", name="Confirm and finish").click()
 
-    sheet = open_sheet(bench.desk, bench.key, chat.attempt).answers
+    sheet = open_sheet(bench.desk, bench.key, chat.sitting).answers
     first, *written = (sheet[item.id] for item in bench.booklet.items)
     assert (first.index, [answer.text for answer in written]) == (1, ["2", "y", "10"])

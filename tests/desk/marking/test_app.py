@@ -11,14 +11,14 @@ def visitor(link):
     return Visitor(link).enter()
 
 
-def marking(attempt, correct, **extra):
-    sheet = {"code": attempt.code, "turn": 0, "correct": correct, "families": {}, **extra}
+def marking(sitting, correct, **extra):
+    sheet = {"code": sitting.code, "revision": 0, "correct": correct, "families": {}, **extra}
     return {"submission": "0" * 32, "items": 12, "sheets": [sheet]}
 
 
 def test_no_marking_page_gives_the_entrant_away(bench, visitor):
-    attempts = [bench.sit(f"planted-{n}", mode="reasoning") for n in range(9)]
-    first, test = attempts[0], f"/tests/{bench.exam.id}"
+    sittings = [bench.sit(f"planted-{n}", mode="reasoning") for n in range(9)]
+    first, test = sittings[0], f"/tests/{bench.exam.id}"
     bench.mark(first, 7)
     sheet = f"{test}/sheets/{first.code}"
 
@@ -26,9 +26,9 @@ def test_no_marking_page_gives_the_entrant_away(bench, visitor):
     pages = [visitor.get(path) for path in paths]
 
     assert [page.status for page in pages] == [200] * 6
-    clues = ["planted", "example.test", "reasoning", "1:24", "83.5", *(a.id for a in attempts)]
+    clues = ["planted", "example.test", "reasoning", "1:24", "83.5", *(a.id for a in sittings)]
     assert [clue for clue in clues for page in pages if clue in page.text] == []
-    assert re.findall(r'id="sheet-(\w+)"', pages[0].text) == sorted(a.code for a in attempts)
+    assert re.findall(r'id="sheet-(\w+)"', pages[0].text) == sorted(a.code for a in sittings)
     named = visitor.get(f"{test}/counts").text
     assert "planted-0" in named and "planted-1" not in named and first.code not in named
 
@@ -38,9 +38,9 @@ def test_a_second_marking_page_is_the_same_whatever_the_first_count(bench, visit
     bench.mark(low, 3)
     bench.mark(high, 11)
 
-    def page(attempt):
-        text = visitor.get(f"/tests/{bench.exam.id}/sheets/{attempt.code}").text
-        return re.sub(rf"{attempt.code}|[0-9a-f]{{32}}", "", text)
+    def page(sitting):
+        text = visitor.get(f"/tests/{bench.exam.id}/sheets/{sitting.code}").text
+        return re.sub(rf"{sitting.code}|[0-9a-f]{{32}}", "", text)
 
     assert "Wrong" in page(low)
     assert page(low) == page(high)
@@ -56,48 +56,48 @@ def test_a_second_marking_page_is_the_same_whatever_the_first_count(bench, visit
     ],
 )
 def test_a_bad_post_is_explained_and_saves_nothing(bench, visitor, correct, extra, message):
-    attempt = bench.sit()
+    sitting = bench.sit()
     before = bench.files()
 
-    reply = visitor.post(f"/tests/{bench.exam.id}/markings", marking(attempt, correct, **extra))
+    reply = visitor.post(f"/tests/{bench.exam.id}/markings", marking(sitting, correct, **extra))
 
     assert (reply.status, message in reply.text) == (400, True)
     assert bench.files() == before
 
 
 def test_a_count_from_paper_is_checked_and_saved_once(bench, visitor):
-    attempt = bench.sit()
-    path = f"/tests/{bench.exam.id}/sheets/{attempt.code}/print"
-    form = {"submission": "one", "turn": 0, "items": 12}
+    sitting = bench.sit()
+    path = f"/tests/{bench.exam.id}/sheets/{sitting.code}/print"
+    form = {"submission": "one", "revision": 0, "items": 12}
 
     assert "from 0 to 12" in visitor.submit(path, **form, correct=13).text
     assert "whole number" in visitor.submit(path, **form, correct="nine").text
     for _ in range(2):
         assert "Count saved" in visitor.submit(path, **form, correct=" 9 ").text
-    assert bench.history(attempt) == [(9, 12)]
+    assert bench.history(sitting) == [(9, 12)]
 
 
 def test_a_refused_correction_keeps_its_form_as_text(bench, visitor):
-    attempt = bench.sit("<i>model</i>")
-    bench.mark(attempt, 9)
-    form = {"sitting": attempt.id, "turn": bench.standing(attempt).turn, "items": 12}
+    sitting = bench.sit("<i>model</i>")
+    bench.mark(sitting, 9)
+    form = {"sitting": sitting.id, "revision": bench.standing(sitting).revision, "items": 12}
 
     page = visitor.submit(f"/tests/{bench.exam.id}/counts", **form, correct=46, reason='"><b>').text
 
     assert "A count of 46 is impossible" in page
     assert 'value="&#34;&gt;&lt;b&gt;"' in page and "<i>" not in page
-    assert bench.history(attempt) == [(9, 12)]
+    assert bench.history(sitting) == [(9, 12)]
 
 
 @pytest.mark.parametrize("meanwhile", ["marked", "voided", "confirmed"])
 def test_a_stale_voiding_page_changes_nothing(bench, visitor, meanwhile):
-    attempt = bench.sit()
-    bench.mark(attempt, 9)
-    sheets = [{"code": attempt.code, "turn": bench.standing(attempt).turn, "correct": 8}]
+    sitting = bench.sit()
+    bench.mark(sitting, 9)
+    sheets = [{"code": sitting.code, "revision": bench.standing(sitting).revision, "correct": 8}]
     if meanwhile == "voided":
-        void_item(bench.desk, bench.exam, 1, "Faulty", {attempt.id: 8})
+        void_item(bench.desk, bench.exam, 1, "Faulty", {sitting.id: 8})
     else:
-        bench.mark(bench.sit("other") if meanwhile == "marked" else attempt, 9)
+        bench.mark(bench.sit("other") if meanwhile == "marked" else sitting, 9)
 
     post = {"reason": "Faulty", "items": 12, "sheets": sheets}
     reply = visitor.post(f"/tests/{bench.exam.id}/void/2", post)
@@ -107,14 +107,14 @@ def test_a_stale_voiding_page_changes_nothing(bench, visitor, meanwhile):
 
 
 def test_a_voiding_posted_twice_takes_one_point(bench, visitor):
-    attempt = bench.sit()
-    bench.mark(attempt, 9)
-    sheets = [{"code": attempt.code, "turn": bench.standing(attempt).turn, "correct": 8}]
+    sitting = bench.sit()
+    bench.mark(sitting, 9)
+    sheets = [{"code": sitting.code, "revision": bench.standing(sitting).revision, "correct": 8}]
     post = {"reason": "Faulty", "items": 12, "sheets": sheets}
 
     replies = [visitor.post(f"/tests/{bench.exam.id}/void/2", post).status for _ in range(2)]
 
-    assert (replies, bench.history(attempt)) == ([200, 200], [(9, 12), (8, 11)])
+    assert (replies, bench.history(sitting)) == ([200, 200], [(9, 12), (8, 11)])
 
 
 def test_plates_need_the_link_and_an_item_that_has_them(bench, link, visitor):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from lacre.desk.marking.export import export_counts
 from lacre.desk.marking.voiding import void_item
-from lacre.desk.store.counts import Stage
+from lacre.desk.store.counts import MarkingStage
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from tests.booklets import make_booklet, make_item, make_plate
@@ -28,7 +28,7 @@ def save(page, message):
 
 
 def test_one_sheet_by_keystroke_with_undo_then_a_disagreement_and_a_third(bench, link, page):
-    attempt = bench.sit(letters="CA-BEDDBFAC-")
+    sitting = bench.sit(letters="CA-BEDDBFAC-")
     page.goto(link)
     follow(page, re.compile("^Mark$"))
     expect(page.locator(".given:visible")).to_have_text("The sheet says C")
@@ -47,13 +47,13 @@ def test_one_sheet_by_keystroke_with_undo_then_a_disagreement_and_a_third(bench,
     page.keyboard.type("nyyyyyyyyy")
     save(page, "settled")
 
-    assert bench.history(attempt) == [(9, 12)]
-    assert bench.standing(attempt).stage is Stage.SETTLED
+    assert bench.history(sitting) == [(9, 12)]
+    assert bench.standing(sitting).stage is MarkingStage.SETTLED
 
 
 def test_together_no_answer_shows_until_every_plate_is_solved(bench, link, page):
     sheets = [KEY, with_mistakes(KEY, {2, 3}), KEY[:6] + "------"]
-    attempts = [bench.sit(f"model-{n}", letters) for n, letters in enumerate(sheets)]
+    sittings = [bench.sit(f"model-{n}", letters) for n, letters in enumerate(sheets)]
     page.goto(link)
     follow(page, "Mark all 3 waiting sheets together")
 
@@ -67,7 +67,7 @@ def test_together_no_answer_shows_until_every_plate_is_solved(bench, link, page)
     page.keyboard.type("c")
     save(page, "Count saved")
 
-    assert list(map(bench.history, attempts)) == [[(12, 12)], [(10, 12)], [(6, 12)]]
+    assert list(map(bench.history, sittings)) == [[(12, 12)], [(10, 12)], [(6, 12)]]
 
 
 def test_two_grids_with_one_count_leave_the_same_traces(bench, link, page):
@@ -77,20 +77,20 @@ def test_two_grids_with_one_count_leave_the_same_traces(bench, link, page):
     page.on("request", lambda r: requests.append(f"{r.url} {r.headers} {r.post_data}"))
     page.goto(link)
 
-    for attempt, grid in grids:
+    for sitting, grid in grids:
         requests.clear()
         before = dump(bench)
-        page.goto(link.split("?")[0] + f"tests/{bench.exam.id}/sheets/{attempt.code}")
+        page.goto(link.split("?")[0] + f"tests/{bench.exam.id}/sheets/{sitting.code}")
         page.keyboard.type(grid)
         save(page, "Count saved")
         sent = {line for line in requests if "/static/" not in line}
-        traces.append(sorted(anonymous(line, attempt) for line in sent | (dump(bench) - before)))
-        assert bench.history(attempt) == [(8, 12)]
+        traces.append(sorted(anonymous(line, sitting) for line in sent | (dump(bench) - before)))
+        assert bench.history(sitting) == [(8, 12)]
         assert page.locator(".strip, .ask").count() == 0
 
     assert traces[0] == traces[1]
     (body,) = [line[line.index('{"submission') :] for line in requests if '{"submission' in line]
-    assert list(json.loads(body)["sheets"][0]) == ["code", "turn", "correct", "families"]
+    assert list(json.loads(body)["sheets"][0]) == ["code", "revision", "correct", "families"]
     assert {file.name for file in bench.files()} == {"ledger.sqlite3", f"{bench.exam.id}.age"}
     stored = b"".join(bench.files().values()) + export_counts(bench.desk, bench.exam).dump()
     for spelling in ("yn", "10", "✓✕"):
@@ -105,8 +105,8 @@ def dump(bench):
         return set(connection.iterdump())
 
 
-def anonymous(text, attempt):
-    return re.sub(rf"{attempt.code}|[0-9a-f]{{32}}|\d{{4}}-[\d:T-]+\+00:00", "", text)
+def anonymous(text, sitting):
+    return re.sub(rf"{sitting.code}|[0-9a-f]{{32}}|\d{{4}}-[\d:T-]+\+00:00", "", text)
 
 
 def test_leaving_unsaved_work_asks_first(bench, link, page):
@@ -124,7 +124,7 @@ def test_leaving_unsaved_work_asks_first(bench, link, page):
 
 
 def test_work_survives_a_lost_request_and_an_item_voided_meanwhile(bench, link, page):
-    attempt = bench.sit(letters=with_mistakes(KEY, {1}))
+    sitting = bench.sit(letters=with_mistakes(KEY, {1}))
     page.goto(link)
     follow(page, "Solve the plates")
     page.keyboard.type(KEY)
@@ -138,7 +138,7 @@ def test_work_survives_a_lost_request_and_an_item_voided_meanwhile(bench, link, 
     expect(page.locator(".total")).to_have_text("10 / 11")
     save(page, "Count saved")
 
-    assert bench.history(attempt) == [(10, 11)]
+    assert bench.history(sitting) == [(10, 11)]
 
 
 def test_void_an_item_then_correct_a_count(bench, link, page):
@@ -172,7 +172,7 @@ def test_written_items_and_families_in_spanish_on_a_phone(bench, link, page):
     items = [written, *(make_item(str(n), labels="numbers") for n in range(23))]
     bench.booklet = make_booklet(items, title="Otoño", families={"giros": range(1, 11)})
     bench.bring(bench.booklet)
-    attempt = bench.sit(letters="A" * 24)
+    sitting = bench.sit(letters="A" * 24)
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(link)
     follow(page, "Español")
@@ -187,7 +187,7 @@ def test_written_items_and_families_in_spanish_on_a_phone(bench, link, page):
     page.get_by_role("button", name="Guardar el recuento").click()
 
     expect(page.locator(".outcome")).to_contain_text("Recuento guardado")
-    (count,) = bench.standing(attempt).counts
+    (count,) = bench.standing(sitting).counts
     assert (count.correct, count.families["giros"].correct) == (6, 4)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from lacre.desk.marking.export import export_counts, needing_consent
 from lacre.desk.marking.marks import HandCount, Outcome, correct_count, save_markings
-from lacre.desk.store.counts import Stage
+from lacre.desk.store.counts import MarkingStage
 from lacre.desk.store.sittings import void_sitting
 from lacre.errors import InputError
 from tests.booklets import make_booklet
@@ -14,15 +14,15 @@ def published(bench, **options):
     return [(count.correct, count.markings, count.reason) for count in sitting.counts]
 
 
-def correct(bench, attempt, correct, reason="Miscounted", turn=None):
-    count = HandCount(attempt.id, turn or bench.standing(attempt).turn, correct)
+def correct(bench, sitting, correct, reason="Miscounted", revision=None):
+    count = HandCount(sitting.id, revision or bench.standing(sitting).revision, correct)
     correct_count(bench.desk, bench.exam, count, reason, items=12)
 
 
 def test_two_markings_that_agree_settle_a_count(bench):
-    attempt = bench.sit()
+    sitting = bench.sit()
 
-    outcomes = [bench.mark(attempt, count) for count in (9, 9, 3)]
+    outcomes = [bench.mark(sitting, count) for count in (9, 9, 3)]
 
     assert outcomes == [Outcome.SAVED, Outcome.AGREED, Outcome.STALE]
     assert published(bench) == [(9, 2, None)]
@@ -30,25 +30,25 @@ def test_two_markings_that_agree_settle_a_count(bench):
 
 @pytest.mark.parametrize("markings", [(9, 10, 9), (9, 10, 10), (9, 10, 11, 10)])
 def test_a_disputed_count_stays_at_the_desk_until_two_agree(bench, markings):
-    attempt = bench.sit()
-    bench.mark(attempt, markings[0])
+    sitting = bench.sit()
+    bench.mark(sitting, markings[0])
     for count in markings[1:-1]:
-        assert bench.mark(attempt, count) is Outcome.DISPUTED
+        assert bench.mark(sitting, count) is Outcome.DISPUTED
         assert published(bench) == []
 
-    assert bench.mark(attempt, markings[-1]) is Outcome.AGREED
+    assert bench.mark(sitting, markings[-1]) is Outcome.AGREED
     assert published(bench) == [(markings[-1], 2, None)]
 
 
 def test_a_published_count_that_is_outvoted_gets_a_correction(tmp_path):
     bench = make_bench(tmp_path / "desk", make_booklet(language="es"))
-    attempt = bench.sit()
-    bench.mark(attempt, 9)
+    sitting = bench.sit()
+    bench.mark(sitting, 9)
     assert published(bench) == [(9, 1, None)]
-    bench.mark(attempt, 10)
+    bench.mark(sitting, 10)
     assert published(bench) == [(9, 1, None)]
 
-    bench.mark(attempt, 10)
+    bench.mark(sitting, 10)
 
     first, (count, markings, reason) = published(bench)
     assert (first, count, markings) == ((9, 1, None), 10, 2)
@@ -56,25 +56,25 @@ def test_a_published_count_that_is_outvoted_gets_a_correction(tmp_path):
 
 
 def test_a_double_post_is_not_a_second_marking(bench):
-    attempt = bench.sit()
-    counts = [HandCount(attempt.id, 0, 9)]
+    sitting = bench.sit()
+    counts = [HandCount(sitting.id, 0, 9)]
 
     for _ in range(2):
         outcomes = save_markings(bench.desk, bench.exam, counts, items=12, submission="one")
         assert outcomes == [Outcome.SAVED]
-    assert bench.standing(attempt).stage is Stage.MARKED_ONCE
+    assert bench.standing(sitting).stage is MarkingStage.MARKED_ONCE
 
 
 def test_stale_sheets_are_passed_over_and_the_rest_saved(bench):
-    attempts = marked, voided, _ = [bench.sit(name) for name in "abc"]
+    sittings = marked, voided, _ = [bench.sit(name) for name in "abc"]
     bench.mark(marked, 4)
     void_sitting(bench.desk, voided, "Outage")
 
-    counts = [HandCount(attempt.id, 0, 9) for attempt in attempts]
+    counts = [HandCount(sitting.id, 0, 9) for sitting in sittings]
     outcomes = save_markings(bench.desk, bench.exam, counts, items=12)
 
     assert outcomes == [Outcome.STALE, Outcome.STALE, Outcome.SAVED]
-    assert list(map(bench.history, attempts)) == [[(4, 12)], [], [(9, 12)]]
+    assert list(map(bench.history, sittings)) == [[(4, 12)], [], [(9, 12)]]
 
 
 @pytest.mark.parametrize("impossible", [13, -1])
@@ -99,38 +99,38 @@ def test_families_must_fit_the_booklet_and_the_total(tmp_path, total, families):
 
 
 def test_a_correction_is_added_once_with_its_reason(bench):
-    attempt = bench.sit()
-    bench.mark(attempt, 9)
-    turn = bench.standing(attempt).turn
+    sitting = bench.sit()
+    bench.mark(sitting, 9)
+    revision = bench.standing(sitting).revision
 
-    correct(bench, attempt, 10, turn=turn)
-    correct(bench, attempt, 10, turn=turn)
+    correct(bench, sitting, 10, revision=revision)
+    correct(bench, sitting, 10, revision=revision)
     with pytest.raises(InputError, match="changed meanwhile"):
-        correct(bench, attempt, 11, turn=turn)
+        correct(bench, sitting, 11, revision=revision)
     with pytest.raises(InputError, match="Give a reason"):
-        correct(bench, attempt, 11, " ")
+        correct(bench, sitting, 11, " ")
     with pytest.raises(InputError, match="already the count"):
-        correct(bench, attempt, 10)
+        correct(bench, sitting, 10)
 
     assert published(bench) == [(9, 1, None), (10, 1, "Miscounted")]
 
 
 @pytest.mark.parametrize("letters", ["A" * 12, "C" + "-" * 11])
 def test_an_odd_sheets_count_leaves_only_with_consent(bench, letters):
-    attempt = bench.sit(letters=letters)
-    bench.mark(attempt, 1)
+    sitting = bench.sit(letters=letters)
+    bench.mark(sitting, 1)
 
     assert published(bench) == []
-    assert needing_consent(bench.desk, bench.exam) == [attempt]
-    assert published(bench, consented=[attempt.id]) == [(1, 1, None)]
+    assert needing_consent(bench.desk, bench.exam) == [sitting]
+    assert published(bench, consented=[sitting.id]) == [(1, 1, None)]
     assert needing_consent(bench.desk, bench.exam) == []
     assert published(bench) == [(1, 1, None)]
 
 
 def test_an_export_that_cannot_be_written_releases_nothing(bench, tmp_path):
-    attempt = bench.sit()
-    bench.mark(attempt, 9)
+    sitting = bench.sit()
+    bench.mark(sitting, 9)
 
     with pytest.raises(InputError, match="Cannot write"):
         published(bench, out=tmp_path / "missing" / "counts.json")
-    assert not bench.standing(attempt).released
+    assert not bench.standing(sitting).released

@@ -42,7 +42,7 @@ def test_every_count_is_corrected_and_the_old_one_stays(bench, marked):
 @pytest.mark.parametrize("counts", [(11,), (11, 5), (11, 8), (12, 7)])
 def test_one_missing_or_impossible_count_voids_nothing(bench, marked, counts):
     before = bench.files()
-    corrected = {attempt.id: count for attempt, count in zip(marked, counts, strict=False)}
+    corrected = {sitting.id: count for sitting, count in zip(marked, counts, strict=False)}
 
     with pytest.raises(InputError):
         void_item(bench.desk, bench.exam, 5, "Faulty", corrected)
@@ -67,13 +67,13 @@ def test_only_an_item_that_counts_can_be_voided(bench, number, message):
 def test_no_family_under_ten_items_has_a_count_even_by_subtraction(tmp_path):
     families = {"a": range(1, 12), "b": range(12, 24), "c": range(24, 37)}
     bench = make_bench(tmp_path / "desk", make_booklet(36, families=families))
-    attempt = bench.sit(letters=KEY * 3)
-    bench.mark(attempt, 24, a=7, b=8, c=9)
+    sitting = bench.sit(letters=KEY * 3)
+    bench.mark(sitting, 24, a=7, b=8, c=9)
 
-    void_item(bench.desk, bench.exam, 1, "Faulty", {attempt.id: 23})
-    void_item(bench.desk, bench.exam, 2, "Faulty", {attempt.id: 23})
+    void_item(bench.desk, bench.exam, 1, "Faulty", {sitting.id: 23})
+    void_item(bench.desk, bench.exam, 2, "Faulty", {sitting.id: 23})
 
     assert [
         {name: (tally.correct, tally.items) for name, tally in count.families.items()}
-        for count in bench.standing(attempt).counts[1:]
+        for count in bench.standing(sitting).counts[1:]
     ] == [{"a": (6, 10), "b": (8, 12), "c": (9, 13)}, {"c": (9, 13)}]

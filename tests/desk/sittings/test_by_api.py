@@ -46,8 +46,8 @@ def knowing(bench, letters=KEY):
     return lambda call: f"Answer: {by_plate[call.images[0]]}"
 
 
-def sheet_of(bench, attempt):
-    return open_sheet(bench.desk, bench.key, attempt).answers
+def sheet_of(bench, sitting):
+    return open_sheet(bench.desk, bench.key, sitting).answers
 
 
 def test_the_showing_is_logged_before_the_first_item_leaves(bench):
@@ -58,10 +58,10 @@ def test_the_showing_is_logged_before_the_first_item_leaves(bench):
         return answer(call)
 
     with StandIn(script) as server:
-        attempt = sit_at(bench, server)
+        sitting = sit_at(bench, server)
 
     assert logged == [["localhost"]] * len(KEY)
-    assert sheet_of(bench, attempt) == choices(bench.booklet, KEY)
+    assert sheet_of(bench, sitting) == choices(bench.booklet, KEY)
     assert server.probes[0].images[0] not in [call.images[0] for call in server.calls]
 
 
@@ -69,21 +69,21 @@ def test_a_spanish_test_with_numbered_options_is_asked_and_read_as_such(tmp_path
     bench = make_bench(tmp_path / "desk", make_booklet(2, language="es", labels="numbers"))
 
     with StandIn(lambda call: "Respuesta: 4") as server:
-        attempt = sit_at(bench, server)
+        sitting = sit_at(bench, server)
 
     assert "1, 2, 3, 4, 5 o 6" in server.calls[0].text
-    assert sheet_of(bench, attempt) == choices(bench.booklet, "DD")
+    assert sheet_of(bench, sitting) == choices(bench.booklet, "DD")
 
 
 def test_what_is_unanswered_at_the_tests_limit_is_blank(bench):
     provider = Scripted(seconds=lambda request: 140)
 
-    attempt, _ = sit(
+    sitting, _ = sit(
         bench.desk, bench.key, plan_for(bench), provider, pace=Pace(12, timer=provider.timer)
     )
 
-    assert sheet_of(bench, attempt) == choices(bench.booklet, "BBBB--------")
-    assert attempt.seconds == bench.booklet.time_limit == 600
+    assert sheet_of(bench, sitting) == choices(bench.booklet, "BBBB--------")
+    assert sitting.seconds == bench.booklet.time_limit == 600
 
 
 def test_rate_limits_and_dropped_connections_cost_no_time_and_no_answer(bench):
@@ -91,10 +91,10 @@ def test_rate_limits_and_dropped_connections_cost_no_time_and_no_answer(bench):
     timer, answer = FakeTimer(), knowing(bench)
 
     with StandIn(lambda call: faults.get(call.number) or answer(call)) as server:
-        attempt = sit_at(bench, server, timer=timer)
+        sitting = sit_at(bench, server, timer=timer)
 
-    assert sheet_of(bench, attempt) == choices(bench.booklet, KEY)
-    assert (timer.waits[0], attempt.seconds) == (700, 0)
+    assert sheet_of(bench, sitting) == choices(bench.booklet, KEY)
+    assert (timer.waits[0], sitting.seconds) == (700, 0)
 
 
 def test_a_dead_server_or_a_wrong_name_spends_nothing(bench):
@@ -116,9 +116,9 @@ def broken_sitting(bench):
         pytest.raises(IncompleteError),
     ):
         sit_at(bench, server)
-    (attempt,) = list_sittings(bench.desk, bench.exam)
-    assert not attempt.finished
-    return attempt
+    (sitting,) = list_sittings(bench.desk, bench.exam)
+    assert not sitting.finished
+    return sitting
 
 
 def test_a_broken_sitting_resumes_only_with_the_same_settings(bench):
@@ -127,19 +127,19 @@ def test_a_broken_sitting_resumes_only_with_the_same_settings(bench):
     with StandIn(knowing(bench)) as server:
         with pytest.raises(InputError, match="temperature was not set; prompt was another"):
             sit_at(bench, server, temperature=1, prompt="Guess.")
-        attempt = sit_at(bench, server)
+        sitting = sit_at(bench, server)
 
-    assert (attempt.id, len(server.calls), attempt.shown_before) == (first.id, 8, False)
-    assert sheet_of(bench, attempt) == choices(bench.booklet, KEY)
+    assert (sitting.id, len(server.calls), sitting.shown_before) == (first.id, 8, False)
+    assert sheet_of(bench, sitting) == choices(bench.booklet, KEY)
 
 
 def test_neither_another_host_nor_a_deleted_journal_restarts_a_sitting(bench):
-    attempt = broken_sitting(bench)
+    sitting = broken_sitting(bench)
     provider = Scripted()
 
     with pytest.raises(InputError, match="only as it began"):
         sit(bench.desk, bench.key, replace(plan_for(bench), shown_to="other"), provider)
-    journal_file(bench.desk, attempt).unlink()
+    journal_file(bench.desk, sitting).unlink()
     with pytest.raises(InputError, match="lost its journal"):
         sit(bench.desk, bench.key, plan_for(bench), provider)
 
@@ -155,8 +155,8 @@ def test_a_test_is_sat_once_unless_voided_and_both_attempts_stay(bench):
         void_sitting(bench.desk, first, "Power cut")
         sit_at(bench, server)
 
-    attempts = list_sittings(bench.desk, bench.exam)
-    assert [(bool(it.void), it.shown_before) for it in attempts] == [(True, False), (False, True)]
+    sittings = list_sittings(bench.desk, bench.exam)
+    assert [(bool(it.void), it.shown_before) for it in sittings] == [(True, False), (False, True)]
 
 
 def test_each_mode_is_a_sitting_of_its_own(bench):
@@ -171,10 +171,10 @@ def test_a_local_entrant_is_asked_by_item_and_is_no_showing(bench):
     plan = Plan(bench.exam, Entrant(kind="baseline", name="Guesser"), "local", "answers", "vision")
     provider = Scripted()
 
-    attempt, _ = sit(bench.desk, bench.key, plan, provider)
+    sitting, _ = sit(bench.desk, bench.key, plan, provider)
 
     assert provider.asked == [item.id for item in bench.booklet.items]
-    assert (attempt.provider, list_showings(bench.desk, bench.exam)) == (None, [])
+    assert (sitting.provider, list_showings(bench.desk, bench.exam)) == (None, [])
 
 
 def written_bench(tmp_path, text="Which tree is a quercus?"):
@@ -191,8 +191,8 @@ def test_vision_sends_one_image_and_no_item_text_and_the_same_image_to_everyone(
         plan = Plan(bench.exam, model_named(name), "api", "answers", presentation, "localhost")
         with StandIn(lambda call: "Answer: the holm oak") as server:
             provider = OpenAICompatible(name, Endpoint.parse(server.url))
-            attempt, _ = sit(bench.desk, bench.key, plan, provider, pace=Pace(1, timer=FakeTimer()))
-        assert sheet_of(bench, attempt)[bench.booklet.items[0].id].index == 1
+            sitting, _ = sit(bench.desk, bench.key, plan, provider, pace=Pace(1, timer=FakeTimer()))
+        assert sheet_of(bench, sitting)[bench.booklet.items[0].id].index == 1
         return server.calls
 
     standard = requests("m-1", "standard")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from lacre.desk.sittings.admission import Plan, model_named
 from lacre.desk.sittings.attachments import as_pdf, as_zip, headed_plates
-from lacre.desk.sittings.chat import Stage, open_chat
+from lacre.desk.sittings.chat import ChatStep, open_chat
 from lacre.desk.sittings.chat_page import chat_app
 from lacre.desk.sittings.chat_prompt import chat_prompt
 from lacre.desk.store.sittings import journal_file, list_showings, open_sheet, void_sitting
@@ -47,7 +47,7 @@ class Operator:
         chat.paste(reply)
 
     def holds(self, chat, letters):
-        sheet = open_sheet(self.bench.desk, self.bench.key, chat.attempt)
+        sheet = open_sheet(self.bench.desk, self.bench.key, chat.sitting)
         return sheet.answers == choices(self.bench.booklet, letters)
 
 
@@ -68,7 +68,7 @@ def test_batches_add_up_and_the_one_past_the_limit_ends_the_sitting(operator):
         chat.confirm(chat.read)
 
     assert operator.holds(chat, "ABCD-E------")
-    assert chat.attempt.seconds == 600
+    assert chat.sitting.seconds == 600
 
 
 def test_a_late_follow_up_loses_only_itself(operator):
@@ -92,7 +92,7 @@ def test_the_clock_and_the_reading_survive_a_restart(operator):
             pass
     operator.time += 45
     with operator.chat() as chat:
-        assert (chat.stage, chat.seconds_left) == (Stage.RUNNING, 555)
+        assert (chat.step, chat.seconds_left) == (ChatStep.RUNNING, 555)
         chat.finished()
         chat.paste("1. B")
 
@@ -103,7 +103,7 @@ def test_the_clock_and_the_reading_survive_a_restart(operator):
 def test_a_chat_is_sat_once_and_stops_when_voided(operator):
     with operator.chat() as chat:
         chat.begin(12)
-        void_sitting(operator.bench.desk, chat.attempt, "Outage")
+        void_sitting(operator.bench.desk, chat.sitting, "Outage")
         with pytest.raises(InputError, match="another step"):
             chat.sent()
     with operator.chat() as chat:
@@ -111,7 +111,7 @@ def test_a_chat_is_sat_once_and_stops_when_voided(operator):
         operator.exchange(chat, 1, "1. A")
         chat.confirm(chat.read)
 
-    assert chat.attempt.shown_before
+    assert chat.sitting.shown_before
     with pytest.raises(InputError, match="already sat"), operator.chat():
         pass
 
@@ -162,7 +162,7 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
 
     assert operator.holds(chat, "BC-EA------D")
     assert [showing.to for showing in list_showings(bench.desk, bench.exam)] == ["Acme"]
-    lines = journal_file(bench.desk, chat.attempt).read_bytes().splitlines()[1:]
+    lines = journal_file(bench.desk, chat.sitting).read_bytes().splitlines()[1:]
     envelopes = [base64.b64decode(line) for line in lines]
     assert any(b"PLANTED" in bench.key.open(envelope, "journal") for envelope in envelopes)
     printed = "".join(capfd.readouterr()).encode()
@@ -175,14 +175,14 @@ def test_the_desk_itself_checks_the_switches_and_ignores_a_stale_form(operator, 
         return page.request.post(page.url + action, form=form, headers={"Origin": page.url[:-1]})
 
     with operator.at(page) as chat:
-        refused = post("begin", turn="unconfirmed-0", training="on", memory="on", batch_size=12)
-        assert (refused.status, chat.attempt) == (400, None)
+        refused = post("begin", revision="unconfirmed-0", training="on", memory="on", batch_size=12)
+        assert (refused.status, chat.sitting) == (400, None)
         chat.begin(12)
-        post("sent", turn="ready-0")
+        post("sent", revision="ready-0")
         chat.finished()
-        post("sent", turn="ready-0")
+        post("sent", revision="ready-0")
 
-        assert chat.stage == Stage.REPLIED
+        assert chat.step == ChatStep.REPLIED
 
 
 def test_every_page_has_its_number_above_the_untouched_plate():

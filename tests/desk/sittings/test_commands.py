@@ -69,8 +69,8 @@ def test_reasoning_is_kept_in_envelopes_and_appears_nowhere_else(bench, lacre):
     report = json.loads(done.stdout)
     assert (report["model"], report["outcomes"]["answered"]) == ("org/m-1", 12)
     assert report["tokens"] == {"input": 1200, "output": 84}
-    (attempt,) = list_sittings(bench.desk, bench.exam)
-    envelope = base64.b64decode(journal_file(bench.desk, attempt).read_bytes().splitlines()[-1])
+    (sitting,) = list_sittings(bench.desk, bench.exam)
+    envelope = base64.b64decode(journal_file(bench.desk, sitting).read_bytes().splitlines()[-1])
     kept = json.loads(bench.key.open(envelope, "journal"))
     assert (kept["text"], kept["reasoning"]) == ("PLANTED-why\nAnswer: E", "PLANTED-thought")
     printed = (broken.stderr + done.stdout + done.stderr).encode()
@@ -91,8 +91,8 @@ def test_after_kill_9_nothing_saved_is_asked_twice(bench, lacre):
     assert hung
     assert [plates.index(call.images[0]) for call in server.calls] == [*range(6), *range(5, 12)]
     assert "12 answered" in resumed.stdout
-    (attempt,) = list_sittings(bench.desk, bench.exam)
-    assert open_sheet(bench.desk, bench.key, attempt).answers == choices(bench.booklet, "D" * 12)
+    (sitting,) = list_sittings(bench.desk, bench.exam)
+    assert open_sheet(bench.desk, bench.key, sitting).answers == choices(bench.booklet, "D" * 12)
     assert (again.returncode, "already sat" in again.stderr) == (2, True)
 
 
@@ -149,8 +149,8 @@ def test_a_model_sits_a_test_with_each_provider(dialect, bench, lacre):
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)
     assert (report["provider"], report["tokens"]) == ("localhost", {"input": 1200, "output": 84})
-    (attempt,) = list_sittings(bench.desk, bench.exam)
-    assert open_sheet(bench.desk, bench.key, attempt).answers == choices(bench.booklet, "D" * 12)
+    (sitting,) = list_sittings(bench.desk, bench.exam)
+    assert open_sheet(bench.desk, bench.key, sitting).answers == choices(bench.booklet, "D" * 12)
     before_asking, _ = done.stderr.split("Show the items to localhost?")
     assert ("free tier" in before_asking) == (dialect is GOOGLE)
     for data in [(done.stdout + done.stderr).encode(), *bench.files().values()]:

@@ -118,10 +118,10 @@ def test_commits_wait_for_the_disk(bench):
     ],
 )
 def test_the_ledger_only_grows(bench, statement):
-    attempt = bench.sit()
-    bench.mark(attempt, 7)
+    sitting = bench.sit()
+    bench.mark(sitting, 7)
     export_counts(bench.desk, bench.exam)
-    void_sitting(bench.desk, attempt, "An outage")
+    void_sitting(bench.desk, sitting, "An outage")
 
     with pytest.raises(sqlite3.IntegrityError, match="append-only"):
         bench.desk.ledger.rows(statement)

@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 from lacre.desk.marking.export import export_counts
-from lacre.desk.store.oddity import Oddity, find_oddity
+from lacre.desk.store.giveaways import Giveaway, find_giveaway
 from lacre.desk.store.sittings import (
     begin_sitting,
     find_sitting,
@@ -83,11 +83,11 @@ def test_modes_keep_their_own_counts(bench):
 
 def test_settings_stay_at_the_desk(bench):
     entrant, settings = Entrant(kind="model", name="m"), {"base_url": "planted-address"}
-    attempt = begin_sitting(
+    sitting = begin_sitting(
         bench.desk, bench.exam, entrant, "answers", "vision", "api", settings=settings
     )
 
-    assert attempt.settings == settings
+    assert sitting.settings == settings
     assert b"planted-address" not in export_counts(bench.desk, bench.exam).dump()
 
 
@@ -109,24 +109,24 @@ def test_a_sheet_is_kept_only_in_an_envelope_of_one_size(bench):
 
 
 def test_a_sitting_takes_one_possible_sheet(bench):
-    attempt, sheet = bench.begin(), choices(bench.booklet, KEY)
+    sitting, sheet = bench.begin(), choices(bench.booklet, KEY)
 
     with pytest.raises(InputError, match="does not offer"):
         finish_sitting(
-            bench.desk, bench.booklet, attempt, choices(bench.booklet, "G" * 12), seconds=1
+            bench.desk, bench.booklet, sitting, choices(bench.booklet, "G" * 12), seconds=1
         )
-    assert finish_sitting(bench.desk, bench.booklet, attempt, sheet, seconds=601).seconds == 600
+    assert finish_sitting(bench.desk, bench.booklet, sitting, sheet, seconds=601).seconds == 600
     with pytest.raises(InputError, match="already finished"):
-        finish_sitting(bench.desk, bench.booklet, attempt, {}, seconds=1)
+        finish_sitting(bench.desk, bench.booklet, sitting, {}, seconds=1)
 
 
 @pytest.mark.parametrize("reason", ["", " \n", "x" * 501])
 def test_voiding_needs_a_reason_fit_for_the_board(bench, reason):
-    attempt = bench.begin()
+    sitting = bench.begin()
 
     with pytest.raises(InputError, match="Give a reason"):
-        void_sitting(bench.desk, attempt, reason)
-    assert find_sitting(bench.desk, attempt.id).void is None
+        void_sitting(bench.desk, sitting, reason)
+    assert find_sitting(bench.desk, sitting.id).void is None
 
 
 @pytest.mark.parametrize(
@@ -134,22 +134,22 @@ def test_voiding_needs_a_reason_fit_for_the_board(bench, reason):
     [
         (KEY, None),
         ("CAFBED------", None),
-        ("AAAAAAAAAAAA", Oddity.UNIFORM),
-        ("AAAAABAAAAAC", Oddity.UNIFORM),
-        ("BBBBBB------", Oddity.UNIFORM),
-        ("CAF---------", Oddity.EMPTY),
-        ("------------", Oddity.EMPTY),
+        ("AAAAAAAAAAAA", Giveaway.UNIFORM),
+        ("AAAAABAAAAAC", Giveaway.UNIFORM),
+        ("BBBBBB------", Giveaway.UNIFORM),
+        ("CAF---------", Giveaway.EMPTY),
+        ("------------", Giveaway.EMPTY),
     ],
 )
 def test_odd_sheets_are_noticed(bench, letters, expected):
-    assert bench.sit(letters=letters).oddity is expected
+    assert bench.sit(letters=letters).giveaway is expected
 
 
 def test_a_family_can_be_odd_by_itself():
     first, second = range(1, 13), range(13, 25)
     probe = [*KEY, "A", *[None] * 11]
 
-    assert find_oddity(probe) is None
-    assert find_oddity(probe, [first, second]) is Oddity.EMPTY
-    assert find_oddity(probe, [first]) is Oddity.EMPTY
-    assert find_oddity([*KEY, *[None] * 12], [first, second]) is None
+    assert find_giveaway(probe) is None
+    assert find_giveaway(probe, [first, second]) is Giveaway.EMPTY
+    assert find_giveaway(probe, [first]) is Giveaway.EMPTY
+    assert find_giveaway([*KEY, *[None] * 12], [first, second]) is None

@@ -19,12 +19,12 @@ def uses(bench):
 def test_waiting_sheets_are_counted_and_the_key_is_said_to_be_open(bench):
     bench.bring(bench.seals())
     sheets = [KEY, with_mistakes(KEY, {1, 5, 12}), KEY[:7] + "-----"]
-    attempts = [bench.sit(f"model-{n}", letters) for n, letters in enumerate(sheets)]
+    sittings = [bench.sit(f"model-{n}", letters) for n, letters in enumerate(sheets)]
     bench.mark(bench.sit("by hand"), 11)
     bench.begin("unfinished")
     assert not export_counts(bench.desk, bench.exam).key_opened
 
-    assert list(digest(bench)) == [attempt.id for attempt in attempts]
+    assert list(digest(bench)) == [sitting.id for sitting in sittings]
     assert digest(bench) == {}
 
     file = export_counts(bench.desk, bench.exam)
@@ -42,32 +42,32 @@ def test_waiting_sheets_are_counted_and_the_key_is_said_to_be_open(bench):
 def test_families_have_their_own_counts(tmp_path):
     bench = make_bench(tmp_path / "desk", make_booklet(24, families={"easy": range(1, 11)}))
     bench.bring(bench.seals(KEY * 2))
-    attempt = bench.sit(letters=with_mistakes(KEY * 2, {10, 11, 12}))
+    sitting = bench.sit(letters=with_mistakes(KEY * 2, {10, 11, 12}))
 
     digest(bench)
 
-    (count,) = bench.standing(attempt).counts
+    (count,) = bench.standing(sitting).counts
     assert (count.correct, count.families["easy"].correct) == (21, 9)
 
 
 def test_without_seals_or_with_another_key_nothing_is_opened(bench):
-    attempt = bench.sit()
+    sitting = bench.sit()
 
     with pytest.raises(InputError, match="does not have the seals"):
         digest(bench)
     bench.bring(bench.seals())
     with pytest.raises(InputError, match="not this desk's seals key"):
         digest(bench, PrivateKey.generate())
-    assert (bench.history(attempt), bench.exam.key_opened, uses(bench)) == ([], False, [])
+    assert (bench.history(sitting), bench.exam.key_opened, uses(bench)) == ([], False, [])
 
 
 def test_a_use_that_fails_is_logged_all_the_same(bench):
     bench.bring(bench.seals(public_key=PrivateKey.generate().public))
-    attempt = bench.sit()
+    sitting = bench.sit()
 
     with pytest.raises(InputError, match="another desk"):
         digest(bench)
-    assert (bench.history(attempt), uses(bench)) == ([], ["digest marking"])
+    assert (bench.history(sitting), uses(bench)) == ([], ["digest marking"])
 
 
 def test_the_seals_say_who_loses_a_point_for_a_void_item(bench):

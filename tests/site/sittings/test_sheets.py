@@ -77,7 +77,7 @@ def test_a_persons_sheet_is_marked_at_the_desk_and_its_count_comes_back(exam, be
         turn.started,
         sitting.seconds,
     )
-    assert (attempt.oddity, odd.oddity) == (None, "uniform")
+    assert (attempt.giveaway, odd.giveaway) == (None, "uniform")
     counts = exam.sittings.order_by("started").values_list("counts__correct", flat=True)
     assert list(counts) == [19, None, None]
     assert (list_showings(bench.desk, bench.exam), exam.showings.count()) == ([], showings)

@@ -37,7 +37,7 @@ def command(
     """Open the page where models' reasoning is read side by side, searched and tagged."""
     desk = open_desk(folder)
     exam = find_exam(desk, test)
-    sittings = {attempt.id for attempt in archived_sittings(desk, exam)}
+    sittings = {sitting.id for sitting in archived_sittings(desk, exam)}
     if use_grids and open_seals:
         raise InputError("Give --grids or --open-seals, not both.")
     if use_grids and not sittings & sittings_with_grids(desk, exam):

@@ -17,7 +17,7 @@ from lacre.cli.desk.options import (
 from lacre.cli.models import ModeOption, PresentationOption
 from lacre.cli.output import note
 from lacre.desk.sittings.admission import Plan, model_named, unfinished
-from lacre.desk.sittings.chat import Stage, open_chat
+from lacre.desk.sittings.chat import ChatStep, open_chat
 from lacre.desk.sittings.chat_page import chat_app
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
@@ -29,9 +29,9 @@ from lacre.runner.providers.registry import vendor_host
 from lacre.terms import Method, Mode
 
 _PARTING = {
-    Stage.UNCONFIRMED: "The sitting did not begin, and nothing was shown.",
-    Stage.RUNNING: "The model's clock is still running. The same command resumes.",
-    Stage.VOID: "The sitting is void. The same command begins a new one.",
+    ChatStep.UNCONFIRMED: "The sitting did not begin, and nothing was shown.",
+    ChatStep.RUNNING: "The model's clock is still running. The same command resumes.",
+    ChatStep.VOID: "The sitting is void. The same command begins a new one.",
 }
 
 
@@ -67,8 +67,8 @@ def command(
     with open_chat(desk, unlock(desk, passphrase_file), plan) as chat:
         with serving(chat_app(chat), port) as link:
             show_page(link, no_browser)
-        if chat.stage == Stage.DONE:
+        if chat.step == ChatStep.DONE:
             mark = next_command(["mark"], folder)
             note(f"The sheet is saved. Mark it with: {mark}")
         else:
-            note(_PARTING.get(chat.stage, "The sitting is unfinished. The same command resumes."))
+            note(_PARTING.get(chat.step, "The sitting is unfinished. The same command resumes."))

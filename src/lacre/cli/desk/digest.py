@@ -21,7 +21,7 @@ from lacre.cli.output import JsonFlag, note, print_json, warn
 from lacre.desk.store.counts import standing
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import open_desk
-from lacre.desk.store.sittings import Attempt, find_sitting, public_reason
+from lacre.desk.store.sittings import Sitting, find_sitting, public_reason
 from lacre.desk.unsealed import digest
 from lacre.desk.unsealed.opening import check_ready
 from lacre.errors import InputError
@@ -53,11 +53,11 @@ def command(
     if (void_item is None) != (reason is None):
         raise InputError("--void-item and --reason go together.")
     if void_item is None:
-        attempts = digest.waiting(desk, exam)
+        sittings = digest.waiting(desk, exam)
     else:
         public_reason(reason or "")
-        attempts = [entry.attempt for entry in digest.digest_counts(desk, exam, void_item)]
-    if attempts:
+        sittings = [entry.sitting for entry in digest.digest_counts(desk, exam, void_item)]
+    if sittings:
         file = seals_key_file or desk.seals_key_file
         check_ready(desk, exam, file)
         _ask(exam, void_item, yes)
@@ -65,11 +65,11 @@ def command(
         seals_key = unlock_seals(desk, file, seals_passphrase_file)
         if void_item is None:
             unread = digest.mark_by_digest(desk, key, seals_key, exam, keep_grids=keep_grids)
-            attempts = [find_sitting(desk, sitting) for sitting in unread]
-            _tell_unread(attempts, unread)
+            sittings = [find_sitting(desk, sitting) for sitting in unread]
+            _tell_unread(sittings, unread)
         else:
             digest.void_by_digest(desk, key, seals_key, exam, void_item, reason or "")
-    entries = [standing(desk, attempt) for attempt in attempts]
+    entries = [standing(desk, sitting) for sitting in sittings]
     if as_json:
         print_json({"test": exam.id, "sittings": list(map(sitting_json, entries))})
     elif entries:
@@ -79,11 +79,11 @@ def command(
         note(f"No sheet of “{exam.title}” is waiting, so the seals key stayed locked.")
 
 
-def _tell_unread(attempts: list[Attempt], unread: dict[str, int]) -> None:
-    for attempt in attempts:
-        if unread[attempt.id]:
+def _tell_unread(sittings: list[Sitting], unread: dict[str, int]) -> None:
+    for sitting in sittings:
+        if unread[sitting.id]:
             warn(
-                f"{unread[attempt.id]} written answer(s) of {attempt.label} could not be read, and "
+                f"{unread[sitting.id]} written answer(s) of {sitting.label} could not be read, and "
                 "did not count. `lacre desk mark` shows the sheet, and takes a correction."
             )
 

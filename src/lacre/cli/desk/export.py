@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from lacre.cli.desk.options import DeskOption, TestArgument, YesFlag, agreed
-from lacre.cli.desk.status import oddity_warning
+from lacre.cli.desk.status import giveaway_warning
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
 from lacre.desk.marking.export import export_counts, needing_consent
-from lacre.desk.store.counts import Stage, standings
+from lacre.desk.store.counts import MarkingStage, standings
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk, open_desk
 from lacre.errors import InputError
@@ -29,7 +29,7 @@ def command(
     yes: YesFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write a test's attempts, showings and counts for the site. Each file includes the last."""
+    """Write a test's sittings, showings and counts for the site. Each file includes the last."""
     desk = open_desk(folder)
     exam = find_exam(desk, test)
     out = _destination(exam, out or Path())
@@ -46,10 +46,10 @@ def command(
 
 def _consents(desk: Desk, exam: Exam, yes: bool) -> list[str]:
     consented = []
-    for attempt in needing_consent(desk, exam):
-        warn(oddity_warning(attempt))
+    for sitting in needing_consent(desk, exam):
+        warn(giveaway_warning(sitting))
         if agreed("Publish its count all the same?", yes):
-            consented.append(attempt.id)
+            consented.append(sitting.id)
     return consented
 
 
@@ -57,13 +57,13 @@ def _explain_gaps(desk: Desk, exam: Exam) -> list[str]:
     """Say which counts the file lacks, and return the sittings whose count was held back."""
     held_back = []
     for entry in standings(desk, exam):
-        label = entry.attempt.label
-        if entry.stage == Stage.DISPUTED:
+        label = entry.sitting.label
+        if entry.stage == MarkingStage.DISPUTED:
             warn(f"The markings of {label} disagree. Mark it again with `lacre desk mark`.")
-        elif entry.stage == Stage.WAITING:
+        elif entry.stage == MarkingStage.WAITING:
             note(f"{label} is not marked yet.")
         if entry.counts and not entry.released:
-            held_back.append(entry.attempt.id)
+            held_back.append(entry.sitting.id)
             cure = "" if entry.disputed else " To publish it, add --yes."
             warn(f"The count of {label} was held back.{cure}")
     return held_back

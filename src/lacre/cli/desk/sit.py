@@ -32,7 +32,7 @@ from lacre.desk.sittings.admission import Plan, model_named, unfinished
 from lacre.desk.sittings.by_api import sit
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import Desk, open_desk
-from lacre.desk.store.sittings import Attempt, was_shown
+from lacre.desk.store.sittings import Sitting, was_shown
 from lacre.errors import LacreError
 from lacre.pages.display import clock
 from lacre.runner.prompts import read_prompt
@@ -87,7 +87,7 @@ def command(
         pace = Pace(concurrency, on_progress=lambda *done: bars[0](*done), on_wait=tell_wait)
         note(f"Trying {model.endpoint.url} with a request that holds no item.")
         try:
-            attempt, result = sit(
+            sitting, result = sit(
                 desk,
                 key,
                 plan,
@@ -100,9 +100,9 @@ def command(
             note("Stopped. Every reply so far is saved, and the same command resumes.")
             raise typer.Exit(130) from None
     if as_json:
-        print_json(_report(plan, attempt, result))
+        print_json(_report(plan, sitting, result))
     else:
-        _summarise(plan, attempt, result)
+        _summarise(plan, sitting, result)
         note(f"Mark it with: {next_command(['mark'], folder)}")
 
 
@@ -110,7 +110,7 @@ def _disclose(desk: Desk, plan: Plan, model: Model, *, resuming: bool, concurren
     exam = plan.exam
     note(
         f"{plan.entrant.name} {'resumes' if resuming else 'sits'} “{exam.title}” ({plan.mode}, "
-        f"{plan.presentation}): {exam.items} items in {clock(exam.time_limit)}, one attempt.\n"
+        f"{plan.presentation}): {exam.items} items in {clock(exam.time_limit)}, one sitting.\n"
         f"{model.recipient} will see the items, at {model.endpoint.url}. The showing is logged."
     )
     if not resuming and was_shown(desk, exam, model.recipient):
@@ -120,15 +120,15 @@ def _disclose(desk: Desk, plan: Plan, model: Model, *, resuming: bool, concurren
         warn("If the server queues requests, the time in its queue counts against the model.")
 
 
-def _report(plan: Plan, attempt: Attempt, result: Result) -> dict[str, object]:
+def _report(plan: Plan, sitting: Sitting, result: Result) -> dict[str, object]:
     return {
         "test": plan.exam.id,
-        "sitting": attempt.id,
-        "model": attempt.entrant.name,
-        "provider": attempt.provider,
-        "shown_before": attempt.shown_before,
-        "mode": attempt.mode,
-        "presentation": attempt.presentation,
+        "sitting": sitting.id,
+        "model": sitting.entrant.name,
+        "provider": sitting.provider,
+        "shown_before": sitting.shown_before,
+        "mode": sitting.mode,
+        "presentation": sitting.presentation,
         "items": plan.exam.items,
         "outcomes": {outcome: result.outcomes[outcome] for outcome in Outcome},
         "seconds": round(result.seconds, 3),
@@ -137,10 +137,10 @@ def _report(plan: Plan, attempt: Attempt, result: Result) -> dict[str, object]:
     }
 
 
-def _summarise(plan: Plan, attempt: Attempt, result: Result) -> None:
+def _summarise(plan: Plan, sitting: Sitting, result: Result) -> None:
     exam = plan.exam
     outcomes = ", ".join(f"{result.outcomes[it]} {it}" for it in Outcome if result.outcomes[it])
-    say(f"{attempt.label} has sat “{exam.title}”.")
+    say(f"{sitting.label} has sat “{exam.title}”.")
     say(f"Items:  {outcomes}")
     say(f"Time:   {clock(result.seconds)} of {clock(exam.time_limit)}")
     say(f"Tokens: {result.input_tokens:,} in, {result.output_tokens:,} out")

@@ -7,10 +7,10 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, next_command
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
-from lacre.desk.store.counts import Stage, Standing, standings
+from lacre.desk.store.counts import MarkingStage, Standing, standings
 from lacre.desk.store.exams import Exam, find_exam, has_seals, list_exams
 from lacre.desk.store.folder import Desk, open_desk
-from lacre.desk.store.sittings import Attempt, list_showings
+from lacre.desk.store.sittings import Sitting, list_showings
 from lacre.formats.counts import Count
 from lacre.pages.display import clock
 from lacre.terms import Marking
@@ -34,9 +34,9 @@ def command(
         _print_exam(desk, exam, folder)
 
 
-def oddity_warning(attempt: Attempt) -> str:
+def giveaway_warning(sitting: Sitting) -> str:
     return (
-        f"The sheet of {attempt.label} is nearly {attempt.oddity}, overall or in one family. "
+        f"The sheet of {sitting.label} is nearly {sitting.giveaway}, overall or in one family. "
         "Publishing its count tells something of the key."
     )
 
@@ -45,33 +45,33 @@ def print_sittings(entries: list[Standing]) -> None:
     header = ["Sitting", "Entrant", "Mode", "Run", "Count"]
     print_table(header, map(_row, entries))
     for entry in entries:
-        name, count = entry.attempt.id[:8], _count(entry)
+        name, count = entry.sitting.id[:8], _count(entry)
         if count and count.families:
             parts = (f"{family} {t.correct}/{t.items}" for family, t in count.families.items())
             say(f"{name} by family: {', '.join(parts)}")
         if count and count.reason:
             say(f"{name} was corrected: {count.reason}")
-        if entry.attempt.void:
-            say(f"{name} is void: {entry.attempt.void.reason}")
-        if entry.attempt.oddity and not entry.released:
-            warn(oddity_warning(entry.attempt))
+        if entry.sitting.void:
+            say(f"{name} is void: {entry.sitting.void.reason}")
+        if entry.sitting.giveaway and not entry.released:
+            warn(giveaway_warning(entry.sitting))
 
 
 def sitting_json(entry: Standing) -> dict[str, object]:
-    attempt, count = entry.attempt, _count(entry)
+    sitting, count = entry.sitting, _count(entry)
     return {
-        "id": attempt.id,
-        "entrant": attempt.entrant.name,
-        "provider": attempt.provider,
-        "shown_before": attempt.shown_before,
-        "mode": attempt.mode,
-        "presentation": attempt.presentation,
-        "method": attempt.method,
-        "started": attempt.started.isoformat(),
-        "seconds": attempt.seconds,
+        "id": sitting.id,
+        "entrant": sitting.entrant.name,
+        "provider": sitting.provider,
+        "shown_before": sitting.shown_before,
+        "mode": sitting.mode,
+        "presentation": sitting.presentation,
+        "method": sitting.method,
+        "started": sitting.started.isoformat(),
+        "seconds": sitting.seconds,
         "state": entry.stage,
-        "void_reason": attempt.void and attempt.void.reason,
-        "warning": attempt.oddity,
+        "void_reason": sitting.void and sitting.void.reason,
+        "warning": sitting.giveaway,
         "count": count and count.model_dump(mode="json"),
     }
 
@@ -88,14 +88,14 @@ def _print_exam(desk: Desk, exam: Exam, folder: Path | None) -> None:
     if entries:
         print_sittings(entries)
     stages = {entry.stage for entry in entries}
-    if Stage.UNFINISHED in stages:
+    if MarkingStage.UNFINISHED in stages:
         note("To resume an unfinished sitting, run its command again; or `lacre desk void` it.")
-    if stages & {Stage.WAITING, Stage.DISPUTED}:
+    if stages & {MarkingStage.WAITING, MarkingStage.DISPUTED}:
         note(f"Next: {next_command(['mark'], folder)}")
-    elif stages & {Stage.MARKED_ONCE, Stage.SETTLED}:
+    elif stages & {MarkingStage.MARKED_ONCE, MarkingStage.SETTLED}:
         export = next_command(["export", exam.id[:8]], folder)
         note(f"Next: type the counts into the site, or {export}")
-    elif Stage.UNFINISHED not in stages:
+    elif MarkingStage.UNFINISHED not in stages:
         note("Next: have a model sit it, with `lacre desk sit` or `lacre desk chat`.")
 
 
@@ -106,16 +106,16 @@ def _count(entry: Standing) -> Count | None:
 
 def _row(entry: Standing) -> list[str]:
     """Two lines to a sitting, so that all that the site asks for fits in 80 columns."""
-    attempt, count = entry.attempt, _count(entry)
-    provider = (attempt.provider or "") + (", shown before" if attempt.shown_before else "")
-    time = "" if attempt.seconds is None else f", {clock(attempt.seconds)}"
-    by_digest = count and entry.stage == Stage.SETTLED and count.marking == Marking.DIGEST
+    sitting, count = entry.sitting, _count(entry)
+    provider = (sitting.provider or "") + (", shown before" if sitting.shown_before else "")
+    time = "" if sitting.seconds is None else f", {clock(sitting.seconds)}"
+    by_digest = count and entry.stage == MarkingStage.SETTLED and count.marking == Marking.DIGEST
     state = "by digest" if by_digest else entry.stage
     return [
-        attempt.id[:8],
-        f"{attempt.entrant.name}\n{provider}",
-        f"{attempt.mode}\n{attempt.presentation}",
-        f"{attempt.started.date()}\n{attempt.method}{time}",
+        sitting.id[:8],
+        f"{sitting.entrant.name}\n{provider}",
+        f"{sitting.mode}\n{sitting.presentation}",
+        f"{sitting.started.date()}\n{sitting.method}{time}",
         f"{count.correct}/{count.items}\n{state}" if count else state,
     ]
 

@@ -20,10 +20,10 @@ def command(
 ) -> None:
     """Void a broken sitting so that it can be repeated. It stays on the board, with the reason."""
     desk = open_desk(folder)
-    attempt = void_sitting(desk, find_sitting(desk, sitting), reason)
+    voided = void_sitting(desk, find_sitting(desk, sitting), reason)
     if as_json:
-        print_json(sitting_json(standing(desk, attempt)))
+        print_json(sitting_json(standing(desk, voided)))
         return
-    say(f"Voided the sitting of {attempt.label}.")
-    export = next_command(["export", attempt.exam[:8]], folder)
+    say(f"Voided the sitting of {voided.label}.")
+    export = next_command(["export", voided.exam[:8]], folder)
     note(f"Next: repeat the sitting if you wish, then tell the site: {export}")

@@ -12,7 +12,7 @@ from lacre.desk.store.exams import Exam, list_exams
 from lacre.desk.store.folder import Desk
 from lacre.desk.web.loopback import make_app, render
 from lacre.desk.web.plates import plate_routes
-from lacre.desk.web.table import TABLE, Table, posted, table_and_exam
+from lacre.desk.web.unlocked import UNLOCKED, UnlockedDesk, posted, unlocked_and_exam
 from lacre.errors import InputError
 from lacre.fields import Id, Record
 from lacre.formats.records import new_id
@@ -36,7 +36,7 @@ def comparing_app(
 ) -> web.Application:
     """`report` is called once with each comparison, as it is made."""
     app = make_app("lacre.desk.marking", explain=explain)
-    app[TABLE], app[_SESSION] = Table(desk, sheets_key), _Session(report)
+    app[UNLOCKED], app[_SESSION] = UnlockedDesk(desk, sheets_key), _Session(report)
     app.add_routes([*routes, *plate_routes])
     return app
 
@@ -61,22 +61,22 @@ class _Sheets:
         return sum(self.items[number - 1].given[side] is not None for number in self.numbers)
 
 
-def _sheets(request: web.Request, table: Table, exam: Exam) -> _Sheets:
+def _sheets(request: web.Request, unlocked: UnlockedDesk, exam: Exam) -> _Sheets:
     wanted = request.match_info["first"], request.match_info["second"]
-    entries = [entry for entry in table.sheets(exam) if entry.attempt.id in wanted]
+    entries = [entry for entry in unlocked.sheets(exam) if entry.sitting.id in wanted]
     if len(entries) != 2:
         raise InputError("Pick two different sheets of this test.")
-    items = table.variants(exam, entries)
+    items = unlocked.variants(exam, entries)
     return _Sheets(entries, items, [n for n in exam.numbers if len(set(items[n - 1].given)) > 1])
 
 
 @routes.get("/")
 async def choose(request: web.Request) -> web.Response:
     """By name and without codes, so that the marking page's codes stay anonymous."""
-    table = request.app[TABLE]
+    unlocked = request.app[UNLOCKED]
     tests = [
-        (exam, sorted((e.attempt for e in table.sheets(exam)), key=lambda a: a.label.casefold()))
-        for exam in reversed(list_exams(table.desk))
+        (exam, sorted((e.sitting for e in unlocked.sheets(exam)), key=lambda a: a.label.casefold()))
+        for exam in reversed(list_exams(unlocked.desk))
     ]
     tests.sort(key=lambda test: len(test[1]) < 2)
     return render(request, "compare/choose.html", tests=tests)
@@ -84,9 +84,9 @@ async def choose(request: web.Request) -> web.Response:
 
 @routes.get("/tests/{exam}/compare")
 async def chosen(request: web.Request) -> web.Response:
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     wanted = request.query.getall("sheet", [])
-    ids = sorted(entry.attempt.id for entry in table.sheets(exam) if entry.attempt.id in wanted)
+    ids = sorted(entry.sitting.id for entry in unlocked.sheets(exam) if entry.sitting.id in wanted)
     if len(ids) != 2:
         raise InputError("Pick two different sheets of this test.")
     address = "/".join([f"/tests/{exam.id}/compare", *ids])
@@ -96,8 +96,8 @@ async def chosen(request: web.Request) -> web.Response:
 @routes.get("/tests/{exam}/compare/{first}/{second}")
 async def mark(request: web.Request) -> web.Response:
     """No entrant is in the page, and it does not show which sheet gave which answer."""
-    table, exam = table_and_exam(request)
-    sheets = _sheets(request, table, exam)
+    unlocked, exam = unlocked_and_exam(request)
+    sheets = _sheets(request, unlocked, exam)
     differing = set(sheets.numbers)
     shown = [
         {
@@ -114,7 +114,7 @@ async def mark(request: web.Request) -> web.Response:
         exam=exam,
         address=request.path,
         items=[(number, sheets.items[number - 1]) for number in sheets.numbers],
-        notes=mode_notes(*(entry.attempt for entry in sheets.entries)),
+        notes=mode_notes(*(entry.sitting for entry in sheets.entries)),
         job=job | {"numbers": sheets.numbers, "families": {}},
     )
 
@@ -122,9 +122,9 @@ async def mark(request: web.Request) -> web.Response:
 @routes.post("/tests/{exam}/compare/{first}/{second}")
 async def save(request: web.Request) -> web.Response:
     post, session = await posted(request, _Totals), request.app[_SESSION]
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     if post.submission not in session.made:
-        sheets = _sheets(request, table, exam)
+        sheets = _sheets(request, unlocked, exam)
         if post.items != len(sheets.numbers):
             error = _(
                 "An item was voided in the meantime, and is now left out. Ask for the test again."
@@ -135,7 +135,7 @@ async def save(request: web.Request) -> web.Response:
         if not all(possible) or sum(post.totals) > post.items:
             raise InputError("These totals do not fit the two sheets. Reload the page.")
         totals = list(zip(sheets.entries, post.totals, strict=True))
-        session.made[post.submission] = compare_sheets(table.desk, exam, totals, post.items)
+        session.made[post.submission] = compare_sheets(unlocked.desk, exam, totals, post.items)
         session.report(session.made[post.submission])
     return web.json_response({"next": f"/comparisons/{post.submission}"})
 

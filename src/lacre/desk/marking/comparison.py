@@ -11,10 +11,10 @@ import numpy as np
 
 from lacre.audit.paired import Pair, compare_items, format_p
 from lacre.audit.sources.shapes import ItemResults
-from lacre.desk.store.counts import Stage, Standing
+from lacre.desk.store.counts import MarkingStage, Standing
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import Attempt
+from lacre.desk.store.sittings import Sitting
 from lacre.notes import Note
 from lacre.stats.paired import LEVEL
 
@@ -24,8 +24,8 @@ class Comparison:
     """`a` is the sitting that is ahead, if either is."""
 
     exam: Exam
-    a: Attempt
-    b: Attempt
+    a: Sitting
+    b: Sitting
     differing: int
     pair: Pair
     items_to_resolve: int | None
@@ -69,18 +69,18 @@ def compare_sheets(
     (a, a_only), (b, b_only) = sorted(totals, key=lambda total: -total[1])
     scores = np.zeros((2, len(exam.numbers)))
     scores[0, :a_only] = scores[1, a_only : a_only + b_only] = 1
-    found = compare_items(ItemResults((a.attempt.label, b.attempt.label), scores), (0, 1))
-    notes = (*mode_notes(a.attempt, b.attempt), *_count_notes(a, b, a_only - b_only))
+    found = compare_items(ItemResults((a.sitting.label, b.sitting.label), scores), (0, 1))
+    notes = (*mode_notes(a.sitting, b.sitting), *_count_notes(a, b, a_only - b_only))
     comparison = Comparison(
-        exam, a.attempt, b.attempt, differing, found.pairs[0], found.items_to_resolve, notes
+        exam, a.sitting, b.sitting, differing, found.pairs[0], found.items_to_resolve, notes
     )
     # By name and never by code, which would tell a later marker whose sheet is whose.
-    detail = f"{a.attempt.label} against {b.attempt.label}: {a_only} to {b_only}"
+    detail = f"{a.sitting.label} against {b.sitting.label}: {a_only} to {b_only}"
     desk.ledger.log("sheets compared", exam.id, f"{detail}, p = {comparison.p}")
     return comparison
 
 
-def mode_notes(a: Attempt, b: Attempt) -> Iterator[Note]:
+def mode_notes(a: Sitting, b: Sitting) -> Iterator[Note]:
     if a.mode != b.mode:
         yield Note(
             "These sheets were sat in different modes, so they answer different questions. The "
@@ -89,7 +89,7 @@ def mode_notes(a: Attempt, b: Attempt) -> Iterator[Note]:
 
 
 def _count_notes(a: Standing, b: Standing, lead: int) -> Iterator[Note]:
-    if a.counts and b.counts and Stage.DISPUTED not in (a.stage, b.stage):
+    if a.counts and b.counts and MarkingStage.DISPUTED not in (a.stage, b.stage):
         first, second = a.counts[-1].correct, b.counts[-1].correct
         if first - second != lead:
             yield Note(

@@ -7,23 +7,23 @@ from lacre.desk.store.counts import Standing, standings
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.ledger import now
-from lacre.desk.store.sittings import Attempt, list_showings
+from lacre.desk.store.sittings import Sitting, list_showings
 from lacre.files import write_whole
-from lacre.formats.counts import CountsFile, Sitting
+from lacre.formats import counts
 
 
-def needing_consent(desk: Desk, exam: Exam) -> list[Attempt]:
+def needing_consent(desk: Desk, exam: Exam) -> list[Sitting]:
     """Sittings with an odd sheet whose count is ready to leave the desk for the first time."""
     return [
-        entry.attempt
+        entry.sitting
         for entry in standings(desk, exam)
-        if entry.attempt.oddity and entry.counts and not (entry.released or entry.disputed)
+        if entry.sitting.giveaway and entry.counts and not (entry.released or entry.disputed)
     ]
 
 
 def export_counts(
     desk: Desk, exam: Exam, *, consented: Collection[str] = (), out: Path | None = None
-) -> CountsFile:
+) -> counts.CountsFile:
     """Build the file, write it to `out` if given, and record that its counts have left.
 
     A count that has never left is held back while its markings disagree, and so is an odd
@@ -35,11 +35,11 @@ def export_counts(
         for entry in standings(desk, exam):
             leaves = entry.released or _may_leave(entry, consented)
             if leaves and not entry.released:
-                desk.ledger.add("releases", sitting=entry.attempt.id, at=now())
-                if entry.attempt.oddity:
-                    desk.ledger.log("odd sheet's count released", exam.id, entry.attempt.label)
+                desk.ledger.add("releases", sitting=entry.sitting.id, at=now())
+                if entry.sitting.giveaway:
+                    desk.ledger.log("odd sheet's count released", exam.id, entry.sitting.label)
             sittings.append(_public(entry, with_counts=leaves))
-        file = CountsFile(
+        file = counts.CountsFile(
             exam=exam.id,
             fingerprint=exam.fingerprint,
             key_opened=exam.key_opened,
@@ -54,23 +54,23 @@ def export_counts(
 
 
 def _may_leave(entry: Standing, consented: Collection[str]) -> bool:
-    attempt = entry.attempt
-    safe = attempt.oddity is None or attempt.id in consented
+    sitting = entry.sitting
+    safe = sitting.giveaway is None or sitting.id in consented
     return bool(entry.counts) and not entry.disputed and safe
 
 
-def _public(entry: Standing, *, with_counts: bool) -> Sitting:
-    attempt = entry.attempt
-    return Sitting(
-        id=attempt.id,
-        entrant=attempt.entrant,
-        provider=attempt.provider,
-        shown_before=attempt.shown_before,
-        mode=attempt.mode,
-        presentation=attempt.presentation,
-        method=attempt.method,
-        started=attempt.started,
-        seconds=attempt.seconds,
-        void=attempt.void,
+def _public(entry: Standing, *, with_counts: bool) -> counts.Sitting:
+    sitting = entry.sitting
+    return counts.Sitting(
+        id=sitting.id,
+        entrant=sitting.entrant,
+        provider=sitting.provider,
+        shown_before=sitting.shown_before,
+        mode=sitting.mode,
+        presentation=sitting.presentation,
+        method=sitting.method,
+        started=sitting.started,
+        seconds=sitting.seconds,
+        void=sitting.void,
         counts=entry.counts if with_counts else (),
     )

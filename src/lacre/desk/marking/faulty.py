@@ -4,7 +4,7 @@ from aiohttp import web
 
 from lacre.desk.marking.voiding import affected, void_item
 from lacre.desk.web.loopback import render
-from lacre.desk.web.table import posted, table_and_exam
+from lacre.desk.web.unlocked import posted, unlocked_and_exam
 from lacre.errors import InputError
 from lacre.fields import Record, one_line
 
@@ -13,7 +13,7 @@ routes = web.RouteTableDef()
 
 class _Corrected(Record):
     code: str
-    turn: int
+    revision: int
     correct: int
 
 
@@ -25,16 +25,16 @@ class _Voiding(Record):
 
 @routes.get("/tests/{exam}/void")
 async def choose(request: web.Request) -> web.Response:
-    _, exam = table_and_exam(request)
+    _, exam = unlocked_and_exam(request)
     return render(request, "items.html", exam=exam)
 
 
 @routes.get(r"/tests/{exam}/void/{number:\d{1,7}}")
 async def mark_again(request: web.Request) -> web.Response:
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     number = int(request.match_info["number"])
-    entries = sorted(affected(table.desk, exam, number), key=lambda entry: entry.attempt.code)
-    said = table.variants(exam, entries)[number - 1]
+    entries = sorted(affected(unlocked.desk, exam, number), key=lambda entry: entry.sitting.code)
+    said = unlocked.variants(exam, entries)[number - 1]
     return render(
         request,
         "void.html",
@@ -48,15 +48,17 @@ async def mark_again(request: web.Request) -> web.Response:
 @routes.post(r"/tests/{exam}/void/{number:\d{1,7}}")
 async def void(request: web.Request) -> web.Response:
     post, number = await posted(request, _Voiding), int(request.match_info["number"])
-    table, _ = table_and_exam(request)
-    with table.desk.ledger.atomic():
-        _, exam = table_and_exam(request)
+    unlocked, _ = unlocked_and_exam(request)
+    with unlocked.desk.ledger.atomic():
+        _, exam = unlocked_and_exam(request)
         if (number, one_line(post.reason)) in [(item.number, item.reason) for item in exam.voided]:
             return web.json_response({})  # the same post again
-        entries = {entry.attempt.code: entry for entry in affected(table.desk, exam, number)}
-        turns = {code: entry.turn for code, entry in entries.items()}
-        if post.items != len(exam.numbers) or turns != {s.code: s.turn for s in post.sheets}:
+        entries = {entry.sitting.code: entry for entry in affected(unlocked.desk, exam, number)}
+        revisions = {code: entry.revision for code, entry in entries.items()}
+        if post.items != len(exam.numbers) or revisions != {
+            s.code: s.revision for s in post.sheets
+        }:
             raise InputError("The counts have changed meanwhile. Reload the page.")
-        corrected = {entries[sheet.code].attempt.id: sheet.correct for sheet in post.sheets}
-        void_item(table.desk, exam, number, post.reason, corrected)
+        corrected = {entries[sheet.code].sitting.id: sheet.correct for sheet in post.sheets}
+        void_item(unlocked.desk, exam, number, post.reason, corrected)
     return web.json_response({})

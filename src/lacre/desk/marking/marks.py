@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
-from lacre.desk.store.counts import Score, Stage, Standing, add_count, checked_score, standing
+from lacre.desk.store.counts import (
+    MarkingStage,
+    Score,
+    Standing,
+    add_count,
+    checked_score,
+    standing,
+)
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import keep_grid
@@ -15,7 +22,7 @@ from lacre.formats.records import new_id
 from lacre.pages.translation import N_, _, speaking
 from lacre.terms import Marking
 
-MARKABLE = (Stage.WAITING, Stage.MARKED_ONCE, Stage.DISPUTED)
+MARKABLE = (MarkingStage.WAITING, MarkingStage.MARKED_ONCE, MarkingStage.DISPUTED)
 
 
 class Outcome(Enum):
@@ -31,10 +38,10 @@ class ItemVoidedError(InputError):
 
 @dataclass(frozen=True)
 class HandCount:
-    """`turn` is the sitting's `Standing.turn` when the marking began."""
+    """`revision` is the sitting's `Standing.revision` when the marking began."""
 
     sitting: str
-    turn: int
+    revision: int
     correct: int
     families: Mapping[str, int] = field(default_factory=dict)
     right: Sequence[int] | None = field(default=None, repr=False)
@@ -65,45 +72,45 @@ def correct_count(desk: Desk, exam: Exam, count: HandCount, reason: str, *, item
     with desk.ledger.atomic():
         exam = find_exam(desk, exam.id)
         entry = _standing(desk, exam, count.sitting)
-        if entry.stage not in (Stage.MARKED_ONCE, Stage.SETTLED):
+        if entry.stage not in (MarkingStage.MARKED_ONCE, MarkingStage.SETTLED):
             raise InputError("This sitting has no count to correct, or its markings disagree.")
         score, latest = _score(exam, count, items), entry.counts[-1]
         unchanged = score == Score.of(latest)
-        if count.turn != entry.turn:
+        if count.revision != entry.revision:
             if unchanged and latest.reason == reason:  # the same form, posted twice
                 return
             raise InputError("The counts have changed meanwhile. Reload the page.")
         if unchanged:
             raise InputError("That is already the count.")
-        add_count(desk, entry.attempt, score, Marking.HAND, reason=reason)
-        desk.ledger.log("count corrected", exam.id, f"{entry.attempt.label}: {reason}")
+        add_count(desk, entry.sitting, score, Marking.HAND, reason=reason)
+        desk.ledger.log("count corrected", exam.id, f"{entry.sitting.label}: {reason}")
 
 
 def _save(desk: Desk, exam: Exam, count: HandCount, items: int, submission: str) -> Outcome:
     entry = _standing(desk, exam, count.sitting)
     query = "SELECT correct FROM markings WHERE sitting = ? AND submission = ?"
-    if saved := desk.ledger.rows(query, entry.attempt.id, submission):
+    if saved := desk.ledger.rows(query, entry.sitting.id, submission):
         return _outcome(entry) if saved[0]["correct"] == count.correct else Outcome.STALE
     score = _score(exam, count, items)
-    if count.turn != entry.turn or entry.stage not in MARKABLE:
+    if count.revision != entry.revision or entry.stage not in MARKABLE:
         return Outcome.STALE
     desk.ledger.add(
         "markings",
-        sitting=entry.attempt.id,
+        sitting=entry.sitting.id,
         submission=submission,
         checks=entry.counts[-1].id if entry.counts else None,
         **score.columns(),
         at=now(),
     )
     if count.right is not None:
-        keep_grid(desk, entry.attempt, _grid(exam, count.right, count.correct))
+        keep_grid(desk, entry.sitting, _grid(exam, count.right, count.correct))
     if not entry.counts:
-        add_count(desk, entry.attempt, score, Marking.HAND)
+        add_count(desk, entry.sitting, score, Marking.HAND)
     elif score in entry.dissent:
         _overrule(desk, exam, entry, score)
     # By code, so that reading the log does not tell a later marker whose sheet it is.
-    desk.ledger.log("marked by hand", exam.id, f"sheet {entry.attempt.code}")
-    return _outcome(standing(desk, entry.attempt))
+    desk.ledger.log("marked by hand", exam.id, f"sheet {entry.sitting.code}")
+    return _outcome(standing(desk, entry.sitting))
 
 
 def _grid(exam: Exam, right: Sequence[int], correct: int) -> dict[int, bool]:
@@ -117,23 +124,23 @@ def _grid(exam: Exam, right: Sequence[int], correct: int) -> dict[int, bool]:
 def _overrule(desk: Desk, exam: Exam, entry: Standing, score: Score) -> None:
     """Two markings agree against the count. If it never left the desk, it needs no correction."""
     if len(entry.counts) == 1 and not entry.released:
-        add_count(desk, entry.attempt, score, Marking.HAND, markings=2, replaces=entry.counts[0].id)
+        add_count(desk, entry.sitting, score, Marking.HAND, markings=2, replaces=entry.counts[0].id)
         return
     with speaking(exam.language):
         reason = _("A miscount: two later markings agree on this count.")
-    add_count(desk, entry.attempt, score, Marking.HAND, markings=2, reason=reason)
+    add_count(desk, entry.sitting, score, Marking.HAND, markings=2, reason=reason)
 
 
 def _outcome(entry: Standing) -> Outcome:
-    by_stage = {Stage.DISPUTED: Outcome.DISPUTED, Stage.SETTLED: Outcome.AGREED}
+    by_stage = {MarkingStage.DISPUTED: Outcome.DISPUTED, MarkingStage.SETTLED: Outcome.AGREED}
     return by_stage.get(entry.stage, Outcome.SAVED)
 
 
-def _standing(desk: Desk, exam: Exam, sitting: str) -> Standing:
-    attempt = find_sitting(desk, sitting)
-    if attempt.exam != exam.id:
+def _standing(desk: Desk, exam: Exam, sitting_id: str) -> Standing:
+    sitting = find_sitting(desk, sitting_id)
+    if sitting.exam != exam.id:
         raise InputError("This test has no such sheet.")
-    return standing(desk, attempt)
+    return standing(desk, sitting)
 
 
 def _score(exam: Exam, count: HandCount, items: int) -> Score:

@@ -3,10 +3,10 @@
 from aiohttp import web
 
 from lacre.desk.marking.marks import MARKABLE, HandCount, ItemVoidedError, save_markings
-from lacre.desk.store.counts import Stage, Standing
+from lacre.desk.store.counts import MarkingStage, Standing
 from lacre.desk.store.exams import Exam, list_exams
 from lacre.desk.web.loopback import render
-from lacre.desk.web.table import TABLE, Table, posted, table_and_exam
+from lacre.desk.web.unlocked import UNLOCKED, UnlockedDesk, posted, unlocked_and_exam
 from lacre.errors import InputError
 from lacre.fields import Id, Record
 from lacre.formats.records import new_id
@@ -17,7 +17,7 @@ routes = web.RouteTableDef()
 
 class _SheetCount(Record):
     code: str
-    turn: int
+    revision: int
     correct: int
     families: dict[str, int]
     right: list[int] | None = None
@@ -34,46 +34,46 @@ class _Markings(Record):
 
 @routes.get("/")
 async def home(request: web.Request) -> web.Response:
-    table = request.app[TABLE]
-    tests = [(exam, table.sheets(exam)) for exam in reversed(list_exams(table.desk))]
-    tests.sort(key=lambda test: all(entry.stage != Stage.WAITING for entry in test[1]))
+    unlocked = request.app[UNLOCKED]
+    tests = [(exam, unlocked.sheets(exam)) for exam in reversed(list_exams(unlocked.desk))]
+    tests.sort(key=lambda test: all(entry.stage != MarkingStage.WAITING for entry in test[1]))
     return render(request, "home.html", tests=tests)
 
 
 @routes.get("/tests/{exam}/sheets/{code}")
 async def one_sheet(request: web.Request) -> web.Response:
-    table, exam = table_and_exam(request)
-    entry = table.sheet(exam, request.match_info["code"])
+    unlocked, exam = unlocked_and_exam(request)
+    entry = unlocked.sheet(exam, request.match_info["code"])
     if entry.stage not in MARKABLE:
         raise InputError("This sheet's count is settled. To change it, add a correction.")
-    return _marking_page(request, table, exam, [entry], together=False)
+    return _marking_page(request, unlocked, exam, [entry], together=False)
 
 
 @routes.get("/tests/{exam}/{which:together|again}")
 async def many_sheets(request: web.Request) -> web.Response:
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     again = request.match_info["which"] == "again"
-    stages = (Stage.MARKED_ONCE, Stage.DISPUTED) if again else (Stage.WAITING,)
-    entries = [entry for entry in table.sheets(exam) if entry.stage in stages]
+    stages = (MarkingStage.MARKED_ONCE, MarkingStage.DISPUTED) if again else (MarkingStage.WAITING,)
+    entries = [entry for entry in unlocked.sheets(exam) if entry.stage in stages]
     if not entries:
         raise InputError("No sheet is waiting for this marking.")
-    return _marking_page(request, table, exam, entries, together=True)
+    return _marking_page(request, unlocked, exam, entries, together=True)
 
 
 @routes.post("/tests/{exam}/markings")
 async def save(request: web.Request) -> web.Response:
     post = await posted(request, _Markings)
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     query = "SELECT code, id FROM sittings WHERE exam = ?"
-    sittings = {row["code"]: row["id"] for row in table.desk.ledger.rows(query, exam.id)}
+    sittings = {row["code"]: row["id"] for row in unlocked.desk.ledger.rows(query, exam.id)}
     if any(sheet.code not in sittings for sheet in post.sheets):
         raise InputError("This test has no such sheet.")
     counts = [
-        HandCount(sittings[s.code], s.turn, s.correct, s.families, s.right) for s in post.sheets
+        HandCount(sittings[s.code], s.revision, s.correct, s.families, s.right) for s in post.sheets
     ]
     try:
         outcomes = save_markings(
-            table.desk, exam, counts, items=post.items, submission=post.submission
+            unlocked.desk, exam, counts, items=post.items, submission=post.submission
         )
     except ItemVoidedError as error:
         # The page still has its judgements, and can count again without the item.
@@ -87,12 +87,21 @@ def _counted(exam: Exam) -> dict[str, object]:
 
 
 def _marking_page(
-    request: web.Request, table: Table, exam: Exam, entries: list[Standing], *, together: bool
+    request: web.Request,
+    unlocked: UnlockedDesk,
+    exam: Exam,
+    entries: list[Standing],
+    *,
+    together: bool,
 ) -> web.Response:
     """Neither the entrant nor an earlier count is in the page, shown or not."""
-    items = table.variants(exam, entries)
+    items = unlocked.variants(exam, entries)
     sheets = [
-        {"code": entry.attempt.code, "turn": entry.turn, "answers": [it.given[n] for it in items]}
+        {
+            "code": entry.sitting.code,
+            "revision": entry.revision,
+            "answers": [it.given[n] for it in items],
+        }
         for n, entry in enumerate(entries)
     ]
     return render(

@@ -8,7 +8,7 @@ from lacre.desk.marking.marks import MARKABLE, HandCount, correct_count, save_ma
 from lacre.desk.store.counts import Standing, standings
 from lacre.desk.store.exams import Exam
 from lacre.desk.web.loopback import render
-from lacre.desk.web.table import Table, table_and_exam
+from lacre.desk.web.unlocked import UnlockedDesk, unlocked_and_exam
 from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.pages.translation import explain
@@ -20,52 +20,59 @@ _Form = Mapping[str, object]
 
 @routes.get("/tests/{exam}/sheets/{code}/print")
 async def paper(request: web.Request) -> web.Response:
-    table, exam = table_and_exam(request)
-    return _paper_page(request, table, exam, table.sheet(exam, request.match_info["code"]), {})
+    unlocked, exam = unlocked_and_exam(request)
+    return _paper_page(
+        request, unlocked, exam, unlocked.sheet(exam, request.match_info["code"]), {}
+    )
 
 
 @routes.post("/tests/{exam}/sheets/{code}/print")
 async def save_from_paper(request: web.Request) -> web.Response:
     form = await request.post()
-    table, exam = table_and_exam(request)
-    entry = table.sheet(exam, request.match_info["code"])
+    unlocked, exam = unlocked_and_exam(request)
+    entry = unlocked.sheet(exam, request.match_info["code"])
     try:
         (outcome,) = save_markings(
-            table.desk,
+            unlocked.desk,
             exam,
-            [_typed_count(form, exam, entry.attempt.id)],
+            [_typed_count(form, exam, entry.sitting.id)],
             items=_number(form, "items"),
             submission=str(form.get("submission", "")),
         )
     except InputError as error:
-        return _paper_page(request, table, exam, entry, form, explain(error))
-    return render(request, "saved.html", exam=exam, code=entry.attempt.code, outcome=outcome)
+        return _paper_page(request, unlocked, exam, entry, form, explain(error))
+    return render(request, "saved.html", exam=exam, code=entry.sitting.code, outcome=outcome)
 
 
 @routes.get("/tests/{exam}/counts")
 async def counts(request: web.Request) -> web.Response:
-    return _counts_page(request, *table_and_exam(request), {})
+    return _counts_page(request, *unlocked_and_exam(request), {})
 
 
 @routes.post("/tests/{exam}/counts")
 async def correct(request: web.Request) -> web.Response:
     form = await request.post()
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     try:
         count = _typed_count(form, exam, str(form.get("sitting", "")))
         reason = str(form.get("reason", ""))
-        correct_count(table.desk, exam, count, reason, items=_number(form, "items"))
+        correct_count(unlocked.desk, exam, count, reason, items=_number(form, "items"))
     except InputError as error:
-        return _counts_page(request, table, exam, form, explain(error))
+        return _counts_page(request, unlocked, exam, form, explain(error))
     return web.Response(status=303, headers={"Location": f"/tests/{exam.id}/counts"})
 
 
 def _paper_page(
-    request: web.Request, table: Table, exam: Exam, entry: Standing, form: _Form, fault: str = ""
+    request: web.Request,
+    unlocked: UnlockedDesk,
+    exam: Exam,
+    entry: Standing,
+    form: _Form,
+    fault: str = "",
 ) -> web.Response:
     labels = [
         None if said.given[0] is None else said.shown(said.given[0])
-        for said in table.variants(exam, [entry])
+        for said in unlocked.variants(exam, [entry])
     ]
     return render(
         request,
@@ -82,13 +89,13 @@ def _paper_page(
 
 
 def _counts_page(
-    request: web.Request, table: Table, exam: Exam, form: _Form, fault: str = ""
+    request: web.Request, unlocked: UnlockedDesk, exam: Exam, form: _Form, fault: str = ""
 ) -> web.Response:
     """The one page that names entrants. It has no sheet's code, and no count in dispute."""
     entries = [
         entry
-        for entry in standings(table.desk, exam)
-        if entry.counts and not (entry.disputed or entry.attempt.void)
+        for entry in standings(unlocked.desk, exam)
+        if entry.counts and not (entry.disputed or entry.sitting.void)
     ]
     status = 400 if fault else 200
     return render(
@@ -102,7 +109,7 @@ def _typed_count(form: _Form, exam: Exam, sitting: str) -> HandCount:
         for place, name in enumerate(exam.families)
         if name in exam.counted_families
     }
-    return HandCount(sitting, _number(form, "turn"), _number(form, "correct"), families)
+    return HandCount(sitting, _number(form, "revision"), _number(form, "correct"), families)
 
 
 def _number(form: _Form, name: str) -> int:

@@ -19,8 +19,8 @@ def affected(desk: Desk, exam: Exam, number: int) -> list[Standing]:
         raise InputError(N_("Item {number} is already void."), number=number)
     if len(exam.numbers) == 1:
         raise InputError(N_("A test must keep at least one item."))
-    counted = [entry for entry in standings(desk, exam) if entry.counts and not entry.attempt.void]
-    if disputed := sorted(entry.attempt.code for entry in counted if entry.disputed):
+    counted = [entry for entry in standings(desk, exam) if entry.counts and not entry.sitting.void]
+    if disputed := sorted(entry.sitting.code for entry in counted if entry.disputed):
         raise InputError(
             N_("The markings of {sheets} disagree. Settle that before voiding an item."),
             sheets=", ".join(disputed),
@@ -38,12 +38,12 @@ def void_item(
     reason = public_reason(reason)
     with desk.ledger.atomic():
         counted = affected(desk, find_exam(desk, exam.id), number)
-        if set(corrected) != {entry.attempt.id for entry in counted}:
+        if set(corrected) != {entry.sitting.id for entry in counted}:
             raise InputError(N_("The counts have changed meanwhile. Reload the page."))
         desk.ledger.add("voided_items", exam=exam.id, number=number, reason=reason, at=now())
         after = find_exam(desk, exam.id)
         for entry in counted:
-            _correct(desk, after, entry, corrected[entry.attempt.id])
+            _correct(desk, after, entry, corrected[entry.sitting.id])
         desk.ledger.log("item voided", exam.id, f"item {number}: {reason}")
 
 
@@ -52,7 +52,7 @@ def _correct(desk: Desk, exam: Exam, entry: Standing, correct: int) -> None:
     lost = latest.correct - correct
     misfit = InputError(
         N_("That does not fit the count of sheet {sheet}. Check how its answer was marked."),
-        sheet=entry.attempt.code,
+        sheet=entry.sitting.code,
     )
     if lost not in (0, 1):
         raise misfit
@@ -66,7 +66,7 @@ def _correct(desk: Desk, exam: Exam, entry: Standing, correct: int) -> None:
         raise misfit from None
     add_count(
         desk,
-        entry.attempt,
+        entry.sitting,
         score,
         latest.marking,
         markings=latest.markings,

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from lacre.desk.marking.variants import Variants
 from lacre.desk.research.collection import Archive
-from lacre.desk.store.sittings import Attempt
+from lacre.desk.store.sittings import Sitting
 from lacre.stats.intervals import wilson_points
 
 
@@ -39,8 +39,8 @@ class Share:
 class Pair:
     """Each list has a share for items with options, and one for written answers, if any."""
 
-    a: Attempt
-    b: Attempt
+    a: Sitting
+    b: Sitting
     same_answer: list[Share]
     same_mistake: list[Share] | None
     """None unless both have a grid."""

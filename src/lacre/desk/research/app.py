@@ -14,7 +14,7 @@ from lacre.desk.research.search import search
 from lacre.desk.store.folder import Desk
 from lacre.desk.web.loopback import make_app, render
 from lacre.desk.web.plates import plate_routes
-from lacre.desk.web.table import TABLE, Table, posted
+from lacre.desk.web.unlocked import UNLOCKED, UnlockedDesk, posted
 from lacre.fields import Id, Record
 from lacre.secrecy.envelopes import PrivateKey
 
@@ -60,7 +60,7 @@ def archive_app(desk: Desk, key: PrivateKey, archive: Archive) -> web.Applicatio
         limits=annotations,
         longest_typeset=LONGEST_TYPESET,
     )
-    app[TABLE], app[_STUDY] = Table(desk, key), study
+    app[UNLOCKED], app[_STUDY] = UnlockedDesk(desk, key), study
     app.add_routes([*routes, *plate_routes])
     return app
 
@@ -95,7 +95,7 @@ async def annotate(request: web.Request) -> web.Response:
     study, number, post = request.app[_STUDY], _number(request), await posted(request, _Annotating)
     if post.sitting not in (sitting.id for sitting in study.archive.sittings):
         raise web.HTTPNotFound
-    desk, exam = request.app[TABLE].desk, study.archive.exam
+    desk, exam = request.app[UNLOCKED].desk, study.archive.exam
     made = annotations.annotate(desk, exam, post.sitting, number, post.tags, post.note)
     study.annotations[post.sitting, number] = made
     return web.json_response({"tags": ", ".join(made.tags)})

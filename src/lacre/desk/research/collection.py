@@ -8,7 +8,7 @@ from lacre.desk.sittings.chat import Event
 from lacre.desk.store.exams import Exam, open_booklet
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids
-from lacre.desk.store.sittings import Attempt, journal_file, list_sittings, open_sheet
+from lacre.desk.store.sittings import Sitting, journal_file, list_sittings, open_sheet
 from lacre.errors import InputError
 from lacre.replies.written import item_blocks
 from lacre.runner.journal import read_journal
@@ -31,7 +31,7 @@ class Archive:
     """`replies` and each item's `given` are in the order of `sittings`. Items go by number."""
 
     exam: Exam
-    sittings: list[Attempt]
+    sittings: list[Sitting]
     items: dict[int, Variants] = field(repr=False)
     replies: list[dict[int, Said]] = field(repr=False)
     grids: Grids = field(repr=False)
@@ -44,36 +44,36 @@ class Archive:
         return self.grids.get(self.sittings[place].id, {}).get(number)
 
 
-def archived_sittings(desk: Desk, exam: Exam) -> list[Attempt]:
+def archived_sittings(desk: Desk, exam: Exam) -> list[Sitting]:
     """People write no reasoning, and a void sitting is no evidence."""
     sittings = [
-        attempt
-        for attempt in list_sittings(desk, exam)
-        if attempt.finished and not attempt.void and attempt.entrant.kind != EntrantKind.PERSON
+        sitting
+        for sitting in list_sittings(desk, exam)
+        if sitting.finished and not sitting.void and sitting.entrant.kind != EntrantKind.PERSON
     ]
     if not sittings:
         raise InputError("No model has finished “{title}” yet.", title=exam.title)
-    return sorted(sittings, key=lambda attempt: attempt.label.casefold())
+    return sorted(sittings, key=lambda sitting: sitting.label.casefold())
 
 
 def open_archive(desk: Desk, key: PrivateKey, exam: Exam, grids: Grids) -> Archive:
     sittings, booklet = archived_sittings(desk, exam), open_booklet(desk, key, exam)
     desk.ledger.log("archive opened", exam.id)
-    sheets = [open_sheet(desk, key, attempt).answers for attempt in sittings]
+    sheets = [open_sheet(desk, key, sitting).answers for sitting in sittings]
     items = {}
     for number in exam.numbers:
         item = booklet.items[number - 1]
         items[number] = variants_of(item, [sheet.get(item.id) for sheet in sheets])
-    replies = [_replies(desk, key, attempt, exam) for attempt in sittings]
+    replies = [_replies(desk, key, sitting, exam) for sitting in sittings]
     return Archive(exam, sittings, items, replies, grids)
 
 
-def _replies(desk: Desk, key: PrivateKey, attempt: Attempt, exam: Exam) -> dict[int, Said]:
-    path = journal_file(desk, attempt)
+def _replies(desk: Desk, key: PrivateKey, sitting: Sitting, exam: Exam) -> dict[int, Said]:
+    path = journal_file(desk, sitting)
     if not path.is_file():
         return {}
-    if attempt.method == Method.CHAT:
-        return _pasted(read_journal(path, Event, key), attempt.settings["batch_size"], exam.items)
+    if sitting.method == Method.CHAT:
+        return _pasted(read_journal(path, Event, key), sitting.settings["batch_size"], exam.items)
     entries = read_journal(path, Entry, key)
     return {entry.position + 1: Said(entry.text, entry.reasoning) for entry in entries}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lacre.desk.research.annotations import Annotation, Annotations
 from lacre.desk.research.collection import Archive
-from lacre.desk.store.sittings import Attempt
+from lacre.desk.store.sittings import Sitting
 
 MAX_QUERY = 200
 _CONTEXT = 110
@@ -27,7 +27,7 @@ class Hit:
 
     number: int
     place: int
-    sitting: Attempt
+    sitting: Sitting
     annotation: Annotation | None
     before: str
     found: str

@@ -9,7 +9,7 @@ from pydantic import JsonValue, ValidationError
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.sittings import (
-    Attempt,
+    Sitting,
     begin_sitting,
     journal_file,
     live_sitting,
@@ -55,28 +55,28 @@ def model_named(name: str) -> Entrant:
         ) from None
 
 
-def unfinished(desk: Desk, plan: Plan) -> Attempt | None:
-    """The attempt to resume, if there is one. It needs no key, so a refusal comes at once."""
-    attempt = live_sitting(desk, plan.exam, plan.entrant, plan.mode, plan.presentation)
-    if attempt is None:
+def unfinished(desk: Desk, plan: Plan) -> Sitting | None:
+    """The sitting to resume, if there is one. It needs no key, so a refusal comes at once."""
+    sitting = live_sitting(desk, plan.exam, plan.entrant, plan.mode, plan.presentation)
+    if sitting is None:
         return None
-    if attempt.finished:
+    if sitting.finished:
         problem = "has already sat"
-    elif attempt.method != plan.method or _differ(attempt.provider, plan.shown_to):
+    elif sitting.method != plan.method or _differ(sitting.provider, plan.shown_to):
         problem = (
-            f"can resume only as it began ({attempt.method}, {attempt.provider or 'local'}) on"
+            f"can resume only as it began ({sitting.method}, {sitting.provider or 'local'}) on"
         )
-    elif not journal_file(desk, attempt).is_file():
+    elif not journal_file(desk, sitting).is_file():
         problem = "has lost its journal of"
     else:
-        return attempt
+        return sitting
     raise InputError(
         "{entrant} {problem} “{title}”, and a test is sat once. If an outage broke that sitting, "
         "void it with `lacre desk void {id} --reason TEXT`; it stays on the board.",
-        entrant=attempt.label,
+        entrant=sitting.label,
         problem=problem,
         title=plan.exam.title,
-        id=attempt.id[:8],
+        id=sitting.id[:8],
     )
 
 
@@ -87,11 +87,11 @@ def begun(
     plan: Plan,
     kind: type[EntryT],
     settings: Mapping[str, JsonValue],
-) -> Iterator[tuple[Attempt, Journal[EntryT]]]:
-    """Spend the attempt, log the showing and start the journal: all three, or none."""
+) -> Iterator[tuple[Sitting, Journal[EntryT]]]:
+    """Begin the sitting, log the showing and start the journal: all three, or none."""
     with ExitStack() as stack:
         with desk.ledger.atomic():
-            attempt = begin_sitting(
+            sitting = begin_sitting(
                 desk,
                 plan.exam,
                 plan.entrant,
@@ -103,10 +103,10 @@ def begun(
                 settings={name: value for name, value in settings.items() if name != "prompt"},
             )
             if plan.shown_to is not None:
-                log_showing(desk, plan.exam, plan.shown_to, attempt)
-            path = journal_file(desk, attempt)
+                log_showing(desk, plan.exam, plan.shown_to, sitting)
+            path = journal_file(desk, sitting)
             journal = stack.enter_context(open_journal(path, kind, settings, key))
-        yield attempt, journal
+        yield sitting, journal
 
 
 def _differ(one: str | None, other: str | None) -> bool:

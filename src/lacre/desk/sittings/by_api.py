@@ -10,7 +10,7 @@ from lacre.desk.sittings.admission import Plan, begun, unfinished
 from lacre.desk.sittings.presenting import presented
 from lacre.desk.store.exams import open_booklet
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import Attempt, finish_sitting, journal_file, log_showing
+from lacre.desk.store.sittings import Sitting, finish_sitting, journal_file, log_showing
 from lacre.runner.journal import open_journal
 from lacre.runner.probe import probe
 from lacre.runner.prompts import default_prompt, lay_out, pose, written_prompt
@@ -29,13 +29,13 @@ def sit(
     prompt: str | None = None,
     pace: Pace | None = None,
     before_showing: Callable[[], None] = lambda: None,
-) -> tuple[Attempt, Result]:
+) -> tuple[Sitting, Result]:
     """Begin the sitting or resume it, and keep its sheet. The limit comes from the booklet alone.
 
     `before_showing` runs once the provider has proved to work. If it raises, nothing is spent.
     """
     pace = pace or Pace()
-    attempt = unfinished(desk, plan)
+    sitting = unfinished(desk, plan)
     booklet = open_booklet(desk, key, plan.exam)
     shown = presented(booklet, plan.presentation)
     manner = booklet.language, plan.mode, plan.presentation
@@ -43,18 +43,18 @@ def sit(
     to_write = prompt if prompt and "{labels}" not in prompt else written_prompt(*manner)
     settings = {**provider.settings, "prompt": to_choose}
     with ExitStack() as stack:
-        if attempt:
-            path = journal_file(desk, attempt)
+        if sitting:
+            path = journal_file(desk, sitting)
             journal = stack.enter_context(open_journal(path, Entry, settings, key))
         if plan.shown_to is not None:
             parts = (part for item in shown for part in lay_out(item))
             with_image = any(not isinstance(part, str) for part in parts)
             asyncio.run(probe(provider, with_image=with_image, pace=pace))
             before_showing()
-            if attempt:
-                log_showing(desk, plan.exam, plan.shown_to, attempt)
-        if not attempt:
-            attempt, journal = stack.enter_context(begun(desk, key, plan, Entry, settings))
+            if sitting:
+                log_showing(desk, plan.exam, plan.shown_to, sitting)
+        if not sitting:
+            sitting, journal = stack.enter_context(begun(desk, key, plan, Entry, settings))
         # The options' text helps to read a reply. It is no part of the request.
         questions = (
             replace(
@@ -66,4 +66,4 @@ def sit(
         total, limit = len(booklet.items), booklet.time_limit
         result = asyncio.run(run(questions, provider, journal, total=total, limit=limit, pace=pace))
         answers = {item: as_answer(it) for item, it in (result.choices | result.written).items()}
-        return finish_sitting(desk, booklet, attempt, answers, seconds=result.seconds), result
+        return finish_sitting(desk, booklet, sitting, answers, seconds=result.seconds), result

@@ -17,7 +17,7 @@ from lacre.desk.sittings.chat_prompt import chat_prompt
 from lacre.desk.sittings.presenting import presented
 from lacre.desk.store.exams import open_booklet
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import Attempt, find_sitting, finish_sitting, journal_file
+from lacre.desk.store.sittings import Sitting, find_sitting, finish_sitting, journal_file
 from lacre.errors import InputError
 from lacre.fields import Record
 from lacre.items.item import Item
@@ -31,7 +31,7 @@ from lacre.secrecy.envelopes import PrivateKey
 MAX_PASTED = 1_000_000
 
 
-class Stage(StrEnum):
+class ChatStep(StrEnum):
     UNCONFIRMED = "unconfirmed"
     READY = "ready"
     RUNNING = "running"
@@ -55,7 +55,7 @@ class Chat:
     ) -> None:
         self.desk, self.plan = desk, plan
         self._key, self._stack, self._now = key, stack, now
-        self.attempt: Attempt | None = unfinished(desk, plan)
+        self.sitting: Sitting | None = unfinished(desk, plan)
         self.booklet = open_booklet(desk, key, plan.exam)
         self._shown = presented(self.booklet, plan.presentation)
         self.clock = Clock(self.booklet.time_limit)
@@ -69,20 +69,20 @@ class Chat:
         self._sent_at: float | None = None
         self._has_replied = False
         self._journal: Journal[Event]
-        if self.attempt:
-            self._resume(self.attempt)
+        if self.sitting:
+            self._resume(self.sitting)
 
     @property
-    def stage(self) -> Stage:
-        if self.attempt is None:
-            return Stage.UNCONFIRMED
-        if self.attempt.finished:
-            return Stage.DONE
-        if find_sitting(self.desk, self.attempt.id).void:
-            return Stage.VOID
+    def step(self) -> ChatStep:
+        if self.sitting is None:
+            return ChatStep.UNCONFIRMED
+        if self.sitting.finished:
+            return ChatStep.DONE
+        if find_sitting(self.desk, self.sitting.id).void:
+            return ChatStep.VOID
         if self._sent_at is not None:
-            return Stage.RUNNING
-        return Stage.REPLIED if self._has_replied else Stage.READY
+            return ChatStep.RUNNING
+        return ChatStep.REPLIED if self._has_replied else ChatStep.READY
 
     @property
     def batches(self) -> int:
@@ -104,18 +104,18 @@ class Chat:
         return max(self.booklet.time_limit - self.clock.seconds - running, 0)
 
     def begin(self, batch_size: int) -> None:
-        self.require(Stage.UNCONFIRMED)
+        self.require(ChatStep.UNCONFIRMED)
         if batch_size < 1:
             raise InputError(N_("A message needs at least one item."))
         settings = {"batch_size": min(batch_size, len(self.booklet.items))}
-        self.attempt, self._journal = self._stack.enter_context(
+        self.sitting, self._journal = self._stack.enter_context(
             begun(self.desk, self._key, self.plan, Event, settings)
         )
         self.batch_size = settings["batch_size"]
 
     def sent(self) -> None:
         """Also for a follow-up, such as "continue", whose time is added."""
-        self.require(Stage.READY, Stage.REPLIED)
+        self.require(ChatStep.READY, ChatStep.REPLIED)
         if self.clock.ran_out:
             raise InputError(N_("The time is up, so nothing more can be sent."))
         self._record(
@@ -123,12 +123,12 @@ class Chat:
         )
 
     def finished(self) -> None:
-        self.require(Stage.RUNNING)
+        self.require(ChatStep.RUNNING)
         self._record(Event(kind="finished", at=self._now()))
 
     def paste(self, reply: str) -> None:
         """A late reply is kept like any other, but is not read."""
-        self.require(Stage.REPLIED)
+        self.require(ChatStep.REPLIED)
         if not reply.strip() or len(reply) > MAX_PASTED:
             raise InputError(N_("Paste the model's reply: at most a million characters at a time."))
         choices = {} if self.clock.ran_out else _read(reply, self.items)
@@ -136,22 +136,22 @@ class Chat:
 
     def confirm(self, choices: Mapping[int, int | str]) -> None:
         """Close the batch with what was read, as the operator corrected it."""
-        self.require(Stage.REPLIED)
+        self.require(ChatStep.REPLIED)
         items = self.items if self.pastes else {}
         if any(n not in items or not _takes(items[n], it) for n, it in choices.items()):
             raise InputError(N_("Only an answer from a reply that came in time can be confirmed."))
         self._record(Event(kind="confirmed", at=self._now(), choices=dict(choices)))
         self._finish_if_over()
 
-    def require(self, *stages: Stage) -> None:
-        if self.stage not in stages:
+    def require(self, *steps: ChatStep) -> None:
+        if self.step not in steps:
             raise InputError(N_("The sitting is at another step. Go back to see which."))
 
-    def _resume(self, attempt: Attempt) -> None:
-        self.batch_size = attempt.settings["batch_size"]
-        path = journal_file(self.desk, attempt)
+    def _resume(self, sitting: Sitting) -> None:
+        self.batch_size = sitting.settings["batch_size"]
+        path = journal_file(self.desk, sitting)
         self._journal = self._stack.enter_context(
-            open_journal(path, Event, attempt.settings, self._key)
+            open_journal(path, Event, sitting.settings, self._key)
         )
         for event in self._journal.entries():
             self._apply(event)
@@ -178,11 +178,11 @@ class Chat:
 
     def _finish_if_over(self) -> None:
         is_over = self.batch == self.batches or (self.clock.ran_out and not self._has_replied)
-        if self.attempt and is_over:
+        if self.sitting and is_over:
             items = self.booklet.items
             answers = {items[n - 1].id: as_answer(it) for n, it in self._confirmed.items()}
-            self.attempt = finish_sitting(
-                self.desk, self.booklet, self.attempt, answers, seconds=self.clock.seconds
+            self.sitting = finish_sitting(
+                self.desk, self.booklet, self.sitting, answers, seconds=self.clock.seconds
             )
 
 

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from lacre.answers.kinds import written
 from lacre.desk.sittings.attachments import as_pdf, as_zip, headed_plates
-from lacre.desk.sittings.chat import Chat, Stage
+from lacre.desk.sittings.chat import Chat, ChatStep
 from lacre.desk.store.sittings import was_shown
 from lacre.desk.web.loopback import make_app, render
 from lacre.errors import InputError
@@ -36,8 +36,8 @@ async def _show(request: web.Request) -> web.Response:
         "chat.html",
         chat=chat,
         plan=chat.plan,
-        stage=chat.stage,
-        turn=_turn(chat),
+        step=chat.step,
+        revision=_revision(chat),
         has_plates=any(headed_plates(chat.items, chat.booklet.language)),
         shown_before=was_shown(chat.desk, chat.plan.exam, chat.plan.shown_to or ""),
     )
@@ -45,7 +45,7 @@ async def _show(request: web.Request) -> web.Response:
 
 async def _download(request: web.Request) -> web.Response:
     chat, kind = request.app[_CHAT], request.match_info["kind"]
-    chat.require(Stage.READY, Stage.RUNNING, Stage.REPLIED)
+    chat.require(ChatStep.READY, ChatStep.RUNNING, ChatStep.REPLIED)
     # The provider sees the file's name, so it says nothing of the test.
     name = f"items-{min(chat.items)}-{max(chat.items)}.{kind}"
     return web.Response(
@@ -60,13 +60,13 @@ async def _act(request: web.Request) -> web.Response:
         raise web.HTTPUnsupportedMediaType  # an upload would be spooled to disk
     chat, form = request.app[_CHAT], await request.post()
     # A double click, or a tab left on an earlier step, must not act on the present one.
-    if form.get("turn") == _turn(chat):
+    if form.get("revision") == _revision(chat):
         _ACTIONS[request.match_info["action"]](chat, form)
     return web.Response(status=303, headers={"Location": "/"})
 
 
-def _turn(chat: Chat) -> str:
-    return f"{chat.stage}-{chat.events}"
+def _revision(chat: Chat) -> str:
+    return f"{chat.step}-{chat.events}"
 
 
 def _begin(chat: Chat, form: Form) -> None:

@@ -38,7 +38,7 @@ def import_sheets(desk: Desk, key: PrivateKey, sheets: SheetsFile, file: object)
         )
     check_belongs(exam, sheets.fingerprint, file)
     booklet = open_booklet(desk, key, exam)
-    held = {attempt.id for attempt in list_sittings(desk, exam)}
+    held = {sitting.id for sitting in list_sittings(desk, exam)}
     # Opened before the ledger is locked, since this is the slow part.
     fresh = [sheet for sheet in sheets.sheets if sheet.sitting not in held]
     opened = _open_all(key, booklet, fresh, file)
@@ -59,13 +59,13 @@ def _merge(
     sheets: SheetsFile,
     opened: dict[str, dict[str, Answer]],
 ) -> ImportedSheets:
-    known = {attempt.id: attempt for attempt in list_sittings(desk, exam)}
+    known = {sitting.id: sitting for sitting in list_sittings(desk, exam)}
     added = voided = odd = 0
-    # Voided attempts go first, since a repeat is allowed only once its forerunner is void.
+    # Voided sittings go first, since a repeat is allowed only once its forerunner is void.
     for sheet in sorted(sheets.sheets, key=lambda sheet: sheet.void is None):
-        attempt = known.get(sheet.sitting)
-        if attempt is None:
-            attempt = begin_sitting(
+        sitting = known.get(sheet.sitting)
+        if sitting is None:
+            sitting = begin_sitting(
                 desk,
                 exam,
                 Entrant(kind=EntrantKind.PERSON, name=sheet.pseudonym),
@@ -77,11 +77,11 @@ def _merge(
             )
             if sheet.sitting in opened:
                 answers = opened[sheet.sitting]
-                attempt = finish_sitting(desk, booklet, attempt, answers, seconds=sheet.seconds)
+                sitting = finish_sitting(desk, booklet, sitting, answers, seconds=sheet.seconds)
             added += 1
-            odd += bool(attempt.oddity and not sheet.void)
-        if sheet.void and not attempt.void:
-            void_sitting(desk, attempt, sheet.void.reason, sheet.void.at)
+            odd += bool(sitting.giveaway and not sheet.void)
+        if sheet.void and not sitting.void:
+            void_sitting(desk, sitting, sheet.void.reason, sheet.void.at)
             voided += 1
     if added or voided:
         desk.ledger.log("sheets imported", exam.id, f"{added} new, {voided} voided")

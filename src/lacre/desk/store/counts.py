@@ -13,7 +13,7 @@ from enum import StrEnum
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.ledger import now
-from lacre.desk.store.sittings import Attempt, list_sittings
+from lacre.desk.store.sittings import Sitting, list_sittings
 from lacre.errors import InputError
 from lacre.formats.counts import Count, Tally
 from lacre.formats.records import new_id
@@ -21,7 +21,7 @@ from lacre.pages.translation import N_
 from lacre.terms import Marking
 
 
-class Stage(StrEnum):
+class MarkingStage(StrEnum):
     UNFINISHED = "unfinished"
     WAITING = "waiting"
     MARKED_ONCE = "marked once"
@@ -50,10 +50,10 @@ class Score:
 class Standing:
     """Where a sitting is on its way to the board."""
 
-    attempt: Attempt
+    sitting: Sitting
     counts: tuple[Count, ...]  # oldest first
     dissent: tuple[Score, ...]  # markings that differ from the latest count
-    turn: int  # rises with each marking or correction, so that a stale page can be told
+    revision: int  # rises with each marking or correction, so that a stale page can be told
     released: bool
 
     @property
@@ -61,35 +61,35 @@ class Standing:
         return bool(self.dissent) and self.counts[-1].markings < 2
 
     @property
-    def stage(self) -> Stage:
-        if self.attempt.void:
-            return Stage.VOID
+    def stage(self) -> MarkingStage:
+        if self.sitting.void:
+            return MarkingStage.VOID
         if not self.counts:
-            return Stage.WAITING if self.attempt.finished else Stage.UNFINISHED
+            return MarkingStage.WAITING if self.sitting.finished else MarkingStage.UNFINISHED
         if self.disputed:
-            return Stage.DISPUTED
+            return MarkingStage.DISPUTED
         latest = self.counts[-1]
         once = latest.marking == Marking.HAND and latest.markings < 2
-        return Stage.MARKED_ONCE if once else Stage.SETTLED
+        return MarkingStage.MARKED_ONCE if once else MarkingStage.SETTLED
 
 
 def standings(desk: Desk, exam: Exam) -> list[Standing]:
     with desk.ledger.atomic(write=False):
-        return [standing(desk, attempt) for attempt in list_sittings(desk, exam)]
+        return [standing(desk, sitting) for sitting in list_sittings(desk, exam)]
 
 
-def standing(desk: Desk, attempt: Attempt) -> Standing:
-    rows = desk.ledger.rows("SELECT * FROM counts WHERE sitting = ? ORDER BY rowid", attempt.id)
-    markings = desk.ledger.rows("SELECT * FROM markings WHERE sitting = ?", attempt.id)
+def standing(desk: Desk, sitting: Sitting) -> Standing:
+    rows = desk.ledger.rows("SELECT * FROM counts WHERE sitting = ? ORDER BY rowid", sitting.id)
+    markings = desk.ledger.rows("SELECT * FROM markings WHERE sitting = ?", sitting.id)
     replaced = {row["replaces"] for row in rows}
     counts = tuple(_count(row, markings) for row in rows if row["id"] not in replaced)
     checks = [_score(row) for row in markings if counts and row["checks"] == counts[-1].id]
     return Standing(
-        attempt=attempt,
+        sitting=sitting,
         counts=counts,
         dissent=tuple(score for score in checks if score != Score.of(counts[-1])),
-        turn=len(markings) + sum(row["voided_item"] is None for row in rows),
-        released=bool(desk.ledger.rows("SELECT 1 FROM releases WHERE sitting = ?", attempt.id)),
+        revision=len(markings) + sum(row["voided_item"] is None for row in rows),
+        released=bool(desk.ledger.rows("SELECT 1 FROM releases WHERE sitting = ?", sitting.id)),
     )
 
 
@@ -114,7 +114,7 @@ def checked_score(exam: Exam, correct: int, families: Mapping[str, int]) -> Scor
 
 def add_count(
     desk: Desk,
-    attempt: Attempt,
+    sitting: Sitting,
     score: Score,
     marking: Marking,
     *,
@@ -126,7 +126,7 @@ def add_count(
     desk.ledger.add(
         "counts",
         id=new_id(),
-        sitting=attempt.id,
+        sitting=sitting.id,
         **score.columns(),
         marking=marking,
         markings=markings,

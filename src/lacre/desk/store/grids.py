@@ -6,7 +6,7 @@ from typing import TypeAlias
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.ledger import now
-from lacre.desk.store.sittings import Attempt
+from lacre.desk.store.sittings import Sitting
 from lacre.errors import InputError
 from lacre.formats.sheet import Grid
 from lacre.secrecy.envelopes import PrivateKey, enclose
@@ -18,15 +18,15 @@ _LIVE = "FROM grids JOIN sittings ON sittings.id = sitting WHERE exam = ? AND vo
 _BYTES_AN_ITEM = 16
 
 
-def keep_grid(desk: Desk, attempt: Attempt, right: Mapping[int, bool]) -> None:
+def keep_grid(desk: Desk, sitting: Sitting, right: Mapping[int, bool]) -> None:
     """A sitting's newest grid is the one that is used."""
-    document = Grid(sitting=attempt.id, right=dict(right)).dump()
+    document = Grid(sitting=sitting.id, right=dict(right)).dump()
     # "true" is shorter than "false", so the length alone would tell something.
     document = document.ljust(256 + _BYTES_AN_ITEM * len(right))
     with desk.ledger.atomic():
         envelope = enclose(document, desk.sheets_public_key)
-        desk.ledger.add("grids", sitting=attempt.id, envelope=envelope, at=now())
-        desk.ledger.log("grid kept", attempt.exam, f"sheet {attempt.code}")
+        desk.ledger.add("grids", sitting=sitting.id, envelope=envelope, at=now())
+        desk.ledger.log("grid kept", sitting.exam, f"sheet {sitting.code}")
 
 
 def sittings_with_grids(desk: Desk, exam: Exam) -> set[str]:

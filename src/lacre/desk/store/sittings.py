@@ -1,9 +1,9 @@
-"""Attempts at a test, from the first showing to the sheet.
+"""Sittings of a test, from the first showing to the sheet.
 
-    attempt = live_sitting(desk, exam, entrant, mode, presentation)    # to resume, or else:
-    attempt = begin_sitting(desk, exam, entrant, mode, presentation, method, provider=host)
-    log_showing(desk, exam, host, attempt)                             # before any item leaves
-    finish_sitting(desk, booklet, attempt, {item.id: Choice(index=2)}, seconds=81.5)
+    sitting = live_sitting(desk, exam, entrant, mode, presentation)    # to resume, or else:
+    sitting = begin_sitting(desk, exam, entrant, mode, presentation, method, provider=host)
+    log_showing(desk, exam, host, sitting)                             # before any item leaves
+    finish_sitting(desk, booklet, sitting, {item.id: Choice(index=2)}, seconds=81.5)
 
 Wrap several calls in `with desk.ledger.atomic():` to make them one step.
 """
@@ -20,8 +20,8 @@ from typing import Any
 from lacre.answers.kinds import Answer
 from lacre.desk.store.exams import MIN_PREFIX, Exam
 from lacre.desk.store.folder import Desk
+from lacre.desk.store.giveaways import Giveaway, find_giveaway
 from lacre.desk.store.ledger import now
-from lacre.desk.store.oddity import Oddity, find_oddity
 from lacre.errors import InputError
 from lacre.fields import MAX_NAME, MAX_REASON, one_line
 from lacre.formats.booklet import Booklet
@@ -36,7 +36,7 @@ from lacre.terms import EntrantKind, Method, Mode, Presentation
 _CODE_LETTERS = "CDFHJKMNPRTVWX34679"
 
 # A provider may also have been shown the test between a sitting's start and its own showing.
-_ATTEMPTS = """
+_SITTINGS = """
     SELECT s.*, sheets.seconds, sheets.oddity, sheets.sitting IS NOT NULL AS finished,
         s.shown_before OR EXISTS (
             SELECT 1 FROM showings WHERE exam = s.exam AND shown_to_key = s.provider_key
@@ -47,8 +47,8 @@ _ATTEMPTS = """
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """A sitting as the ledger had it when asked. `code`, `settings` and `oddity` stay private."""
+class Sitting:
+    """A sitting as the ledger had it when asked. `code`, `settings` and `giveaway` stay private."""
 
     id: str
     exam: str
@@ -63,7 +63,7 @@ class Attempt:
     settings: dict[str, Any]
     finished: bool
     seconds: float | None
-    oddity: Oddity | None
+    giveaway: Giveaway | None
     void: Void | None
 
     @property
@@ -71,16 +71,16 @@ class Attempt:
         return f"{self.entrant.name} ({self.mode}, {self.presentation})"
 
 
-def list_sittings(desk: Desk, exam: Exam) -> list[Attempt]:
-    """Every attempt, oldest first."""
-    return _attempts(desk, "s.exam = ?", exam.id)
+def list_sittings(desk: Desk, exam: Exam) -> list[Sitting]:
+    """Every sitting, oldest first."""
+    return _sittings(desk, "s.exam = ?", exam.id)
 
 
-def find_sitting(desk: Desk, wanted: str) -> Attempt:
+def find_sitting(desk: Desk, wanted: str) -> Sitting:
     """By its id, or the start of it."""
     prefix = wanted.strip().lower()
     # A range, which the index serves: "g" sorts after every hexadecimal digit.
-    found = _attempts(desk, "s.id >= ? AND s.id < ?", prefix, prefix + "g")
+    found = _sittings(desk, "s.id >= ? AND s.id < ?", prefix, prefix + "g")
     if len(found) != 1 or len(prefix) < MIN_PREFIX:
         raise InputError(
             "“{wanted}” is not the id of one sitting. `lacre desk status` lists them.",
@@ -91,13 +91,13 @@ def find_sitting(desk: Desk, wanted: str) -> Attempt:
 
 def live_sitting(
     desk: Desk, exam: Exam, entrant: Entrant, mode: Mode, presentation: Presentation
-) -> Attempt | None:
-    """The attempt, finished or not, that stands in the way of beginning this one."""
+) -> Sitting | None:
+    """The sitting, finished or not, that stands in the way of beginning this one."""
     person = entrant.kind == EntrantKind.PERSON
     condition = "s.exam = ? AND name_key = ? AND (kind = 'person') = ? AND void_at IS NULL"
-    for attempt in _attempts(desk, condition, exam.id, name_key(entrant.name), person):
-        if person or (attempt.mode, attempt.presentation) == (mode, presentation):
-            return attempt
+    for sitting in _sittings(desk, condition, exam.id, name_key(entrant.name), person):
+        if person or (sitting.mode, sitting.presentation) == (mode, presentation):
+            return sitting
     return None
 
 
@@ -113,8 +113,8 @@ def begin_sitting(
     settings: Mapping[str, object] | None = None,
     sitting_id: str | None = None,
     started: datetime | None = None,
-) -> Attempt:
-    """Spend the entrant's one attempt. From here on it is in every counts file.
+) -> Sitting:
+    """Spend the entrant's one sitting. From here on it is in every counts file.
 
     `provider` is whoever will see the items. `settings` is JSON for the runner's own use: it is
     never exported, but it is not encrypted, so it must hold no credential, item or reply.
@@ -155,14 +155,14 @@ def begin_sitting(
             started=started.astimezone(UTC).isoformat() if started else now(),
             settings=json.dumps(dict(settings or {})),
         )
-        attempt = find_sitting(desk, sitting_id)
-        desk.ledger.log("sitting begun", exam.id, attempt.label)
-    return attempt
+        sitting = find_sitting(desk, sitting_id)
+        desk.ledger.log("sitting begun", exam.id, sitting.label)
+    return sitting
 
 
-def journal_file(desk: Desk, attempt: Attempt) -> Path:
+def journal_file(desk: Desk, sitting: Sitting) -> Path:
     """A path that is the sitting's own. Write only envelopes to `desk.sheets_public_key` there."""
-    return desk.folder / "journals" / f"{attempt.id}.journal"
+    return desk.folder / "journals" / f"{sitting.id}.journal"
 
 
 def was_shown(desk: Desk, exam: Exam, to: str) -> bool:
@@ -170,7 +170,7 @@ def was_shown(desk: Desk, exam: Exam, to: str) -> bool:
     return bool(desk.ledger.rows(query, exam.id, name_key(to)))
 
 
-def log_showing(desk: Desk, exam: Exam, to: str, attempt: Attempt | None = None) -> None:
+def log_showing(desk: Desk, exam: Exam, to: str, sitting: Sitting | None = None) -> None:
     """Call before the items leave. Each call adds a showing."""
     to = _name(to)
     with desk.ledger.atomic():
@@ -180,7 +180,7 @@ def log_showing(desk: Desk, exam: Exam, to: str, attempt: Attempt | None = None)
             exam=exam.id,
             shown_to=to,
             shown_to_key=name_key(to),
-            sitting=attempt and attempt.id,
+            sitting=sitting and sitting.id,
             at=now(),
         )
         desk.ledger.log("test shown", exam.id, f"to {to}")
@@ -194,59 +194,59 @@ def list_showings(desk: Desk, exam: Exam) -> list[Showing]:
 def finish_sitting(
     desk: Desk,
     booklet: Booklet,
-    attempt: Attempt,
+    sitting: Sitting,
     answers: Mapping[str, Answer],
     *,
     seconds: float | None,
-) -> Attempt:
+) -> Sitting:
     """Keep the sheet, once. `answers` go by item id, and a blank is left out.
 
     The caller has already blanked what came after the limit; `seconds` is capped at it.
     """
     items = {item.id: item for item in booklet.items}
-    if booklet.exam != attempt.exam or not all(
+    if booklet.exam != sitting.exam or not all(
         item in items and items[item].takes(answer) for item, answer in answers.items()
     ):
         raise InputError(N_("The sheet has an answer that this test does not offer."))
-    sheet = Sheet(sitting=attempt.id, fingerprint=booklet.fingerprint, answers=dict(answers))
+    sheet = Sheet(sitting=sitting.id, fingerprint=booklet.fingerprint, answers=dict(answers))
     room = sum(WRITTEN_ROOM if item.form else 1 for item in booklet.items)
     envelope = enclose(padded(sheet.dump(), answers=room), desk.sheets_public_key)
     with desk.ledger.atomic():
-        current = find_sitting(desk, attempt.id)
+        current = find_sitting(desk, sitting.id)
         if current.finished or current.void:
             raise InputError(N_("This sitting is already finished or void, so it takes no sheet."))
         desk.ledger.add(
             "sheets",
-            sitting=attempt.id,
+            sitting=sitting.id,
             seconds=None if seconds is None else min(seconds, booklet.time_limit),
-            oddity=find_oddity(list(map(answers.get, items)), list(booklet.families.values())),
+            oddity=find_giveaway(list(map(answers.get, items)), list(booklet.families.values())),
             envelope=envelope,
         )
-        desk.ledger.log("sitting finished", attempt.exam, attempt.label)
-        return find_sitting(desk, attempt.id)
+        desk.ledger.log("sitting finished", sitting.exam, sitting.label)
+        return find_sitting(desk, sitting.id)
 
 
-def open_sheet(desk: Desk, key: PrivateKey, attempt: Attempt) -> Sheet:
+def open_sheet(desk: Desk, key: PrivateKey, sitting: Sitting) -> Sheet:
     """The sheet of a finished sitting."""
-    (row,) = desk.ledger.rows("SELECT envelope FROM sheets WHERE sitting = ?", attempt.id)
-    name = f"{desk.ledger.path} ({attempt.code})"
+    (row,) = desk.ledger.rows("SELECT envelope FROM sheets WHERE sitting = ?", sitting.id)
+    name = f"{desk.ledger.path} ({sitting.code})"
     sheet = Sheet.load(key.open(row["envelope"], name), name)
-    if sheet.sitting != attempt.id:
+    if sheet.sitting != sitting.id:
         raise InputError("{file} is damaged or cut short. Get a fresh copy.", file=name)
     return sheet
 
 
-def void_sitting(desk: Desk, attempt: Attempt, reason: str, at: datetime | None = None) -> Attempt:
-    """The attempt stays on the board with its reason, and the entrant may sit again."""
+def void_sitting(desk: Desk, sitting: Sitting, reason: str, at: datetime | None = None) -> Sitting:
+    """The sitting stays on the board with its reason, and the entrant may sit again."""
     reason = public_reason(reason)
     with desk.ledger.atomic() as connection:
         if not connection.execute(
             "UPDATE sittings SET void_reason = ?, void_at = ? WHERE id = ? AND void_at IS NULL",
-            (reason, at.astimezone(UTC).isoformat() if at else now(), attempt.id),
+            (reason, at.astimezone(UTC).isoformat() if at else now(), sitting.id),
         ).rowcount:
             raise InputError(N_("This sitting is already void."))
-        desk.ledger.log("sitting voided", attempt.exam, f"{attempt.label}: {reason}")
-        return find_sitting(desk, attempt.id)
+        desk.ledger.log("sitting voided", sitting.exam, f"{sitting.label}: {reason}")
+        return find_sitting(desk, sitting.id)
 
 
 def public_reason(text: str) -> str:
@@ -272,13 +272,13 @@ def _unused_code(desk: Desk) -> str:
             return code
 
 
-def _attempts(desk: Desk, condition: str, *values: object) -> list[Attempt]:
-    rows = desk.ledger.rows(f"{_ATTEMPTS} WHERE {condition} ORDER BY s.rowid", *values)
-    return list(map(_attempt, rows))
+def _sittings(desk: Desk, condition: str, *values: object) -> list[Sitting]:
+    rows = desk.ledger.rows(f"{_SITTINGS} WHERE {condition} ORDER BY s.rowid", *values)
+    return list(map(_sitting, rows))
 
 
-def _attempt(row: sqlite3.Row) -> Attempt:
-    return Attempt(
+def _sitting(row: sqlite3.Row) -> Sitting:
+    return Sitting(
         id=row["id"],
         exam=row["exam"],
         code=row["code"],
@@ -292,6 +292,6 @@ def _attempt(row: sqlite3.Row) -> Attempt:
         settings=json.loads(row["settings"]),
         finished=bool(row["finished"]),
         seconds=row["seconds"],
-        oddity=row["oddity"] and Oddity(row["oddity"]),
+        giveaway=row["oddity"] and Giveaway(row["oddity"]),
         void=row["void_at"] and Void(reason=row["void_reason"], at=row["void_at"]),
     )

@@ -2,20 +2,20 @@
 
 from lacre.desk.marking.variants import is_unreadable
 from lacre.desk.marking.voiding import affected, void_item
-from lacre.desk.store.counts import Stage, Standing, add_count, checked_score, standings
+from lacre.desk.store.counts import MarkingStage, Standing, add_count, checked_score, standings
 from lacre.desk.store.exams import Exam, find_exam, open_booklet
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import keep_grid
 from lacre.desk.store.ledger import now
-from lacre.desk.store.sittings import Attempt, open_sheet, public_reason
+from lacre.desk.store.sittings import Sitting, open_sheet, public_reason
 from lacre.desk.unsealed.opening import OpenedSeals
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.terms import Marking
 
 
-def waiting(desk: Desk, exam: Exam) -> list[Attempt]:
-    return [entry.attempt for entry in standings(desk, exam) if entry.stage == Stage.WAITING]
+def waiting(desk: Desk, exam: Exam) -> list[Sitting]:
+    return [entry.sitting for entry in standings(desk, exam) if entry.stage == MarkingStage.WAITING]
 
 
 def mark_by_digest(
@@ -29,17 +29,17 @@ def mark_by_digest(
     items, unread = open_booklet(desk, key, exam).items, {}
     with desk.ledger.atomic():
         exam = find_exam(desk, exam.id)
-        attempts, numbers, families = waiting(desk, exam), exam.numbers, exam.counted_families
-        for attempt in attempts:
-            answers = open_sheet(desk, key, attempt).answers
+        sittings, numbers, families = waiting(desk, exam), exam.numbers, exam.counted_families
+        for sitting in sittings:
+            answers = open_sheet(desk, key, sitting).answers
             right = {number for number in numbers if seals.is_right(number, answers)}
             parts = {name: len(right.intersection(items)) for name, items in families.items()}
-            add_count(desk, attempt, checked_score(exam, len(right), parts), Marking.DIGEST)
-            desk.ledger.log("marked by digest", exam.id, attempt.label)
+            add_count(desk, sitting, checked_score(exam, len(right), parts), Marking.DIGEST)
+            desk.ledger.log("marked by digest", exam.id, sitting.label)
             if keep_grids:
-                keep_grid(desk, attempt, {number: number in right for number in numbers})
+                keep_grid(desk, sitting, {number: number in right for number in numbers})
             missed = (items[number - 1] for number in numbers if number not in right)
-            unread[attempt.id] = sum(is_unreadable(item, answers.get(item.id)) for item in missed)
+            unread[sitting.id] = sum(is_unreadable(item, answers.get(item.id)) for item in missed)
     return unread
 
 
@@ -64,8 +64,8 @@ def void_by_digest(
     seals = _open_seals(desk, key, seals_key, exam, f"voiding item {number}")
     with desk.ledger.atomic():
         corrected = {
-            entry.attempt.id: entry.counts[-1].correct
-            - seals.is_right(number, open_sheet(desk, key, entry.attempt).answers)
+            entry.sitting.id: entry.counts[-1].correct
+            - seals.is_right(number, open_sheet(desk, key, entry.sitting).answers)
             for entry in digest_counts(desk, exam, number)
         }
         void_item(desk, exam, number, reason, corrected)

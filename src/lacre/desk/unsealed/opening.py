@@ -63,8 +63,8 @@ def grids_by_seals(
 ) -> Grids:
     """For research: the grid of every finished sitting, in memory only. No count changes."""
     seals, grids = OpenedSeals(desk, key, seals_key, exam, purpose), {}
-    for attempt in list_sittings(desk, exam):
-        if attempt.finished and not attempt.void:
-            answers = open_sheet(desk, key, attempt).answers
-            grids[attempt.id] = {number: seals.is_right(number, answers) for number in exam.numbers}
+    for sitting in list_sittings(desk, exam):
+        if sitting.finished and not sitting.void:
+            answers = open_sheet(desk, key, sitting).answers
+            grids[sitting.id] = {number: seals.is_right(number, answers) for number in exam.numbers}
     return grids

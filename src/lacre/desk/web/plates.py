@@ -2,18 +2,18 @@
 
 from aiohttp import web
 
-from lacre.desk.web.table import table_and_exam
+from lacre.desk.web.unlocked import unlocked_and_exam
 
 plate_routes = web.RouteTableDef()
 
 
 @plate_routes.get(r"/tests/{exam}/items/{number:\d{1,7}}/{part:plates|options}/{index:\d{1,3}}")
 async def plate(request: web.Request) -> web.Response:
-    table, exam = table_and_exam(request)
+    unlocked, exam = unlocked_and_exam(request)
     number, index = int(request.match_info["number"]), int(request.match_info["index"])
     if not 1 <= number <= exam.items:
         raise web.HTTPNotFound
-    item = table.items(exam)[number - 1]
+    item = unlocked.items(exam)[number - 1]
     of_options = [option.plate for option in item.options]
     plates = item.plates if request.match_info["part"] == "plates" else of_options
     if index >= len(plates) or (found := plates[index]) is None:

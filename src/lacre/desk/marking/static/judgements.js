@@ -68,11 +68,11 @@ export class Judgements {
 
   counts({ withGrid = false } = {}) {
     const { together, numbers, families, sheets } = this.job;
-    return sheets.map(({ code, turn, answers }) => {
+    return sheets.map(({ code, revision, answers }) => {
       const isRight = (number) => [this.get(number)].flat().includes(together ? answers[number - 1] : 1);
       const count = (some) => some.filter(isRight).length;
       const parts = Object.entries(families).map(([name, some]) => [name, count(some)]);
-      return { code, turn, correct: count(numbers), families: Object.fromEntries(parts), ...(withGrid && { right: numbers.filter(isRight) }) };
+      return { code, revision, correct: count(numbers), families: Object.fromEntries(parts), ...(withGrid && { right: numbers.filter(isRight) }) };
     });
   }
 }

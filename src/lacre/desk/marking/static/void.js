@@ -22,7 +22,7 @@ submit.addEventListener("click", async () => {
   if (!reason.reportValidity()) return;
   const sheets = rows.map((row) => ({
     code: row.dataset.code,
-    turn: Number(row.dataset.turn),
+    revision: Number(row.dataset.revision),
     correct: Number(row.dataset.correct) - Number(row.querySelector("input").checked),
   }));
   submit.disabled = true;

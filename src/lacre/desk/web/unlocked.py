@@ -20,7 +20,7 @@ _Post = TypeVar("_Post", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Table:
+class UnlockedDesk:
     desk: Desk
     key: PrivateKey
     _items: dict[str, tuple[Item, ...]] = field(default_factory=dict, repr=False)
@@ -34,30 +34,30 @@ class Table:
     def sheets(self, exam: Exam) -> list[Standing]:
         """In the order of their random codes, which says nothing of who sat when."""
         entries = standings(self.desk, exam)
-        finished = [entry for entry in entries if entry.attempt.finished and not entry.attempt.void]
-        return sorted(finished, key=lambda entry: entry.attempt.code)
+        finished = [entry for entry in entries if entry.sitting.finished and not entry.sitting.void]
+        return sorted(finished, key=lambda entry: entry.sitting.code)
 
     def sheet(self, exam: Exam, code: str) -> Standing:
         for entry in self.sheets(exam):
-            if entry.attempt.code == code:
+            if entry.sitting.code == code:
                 return entry
         raise InputError("This test has no such sheet.")
 
     def variants(self, exam: Exam, entries: Sequence[Standing]) -> list[Variants]:
         """What these sheets say, for each item in order."""
-        sheets = [open_sheet(self.desk, self.key, entry.attempt).answers for entry in entries]
+        sheets = [open_sheet(self.desk, self.key, entry.sitting).answers for entry in entries]
         return [variants_of(it, [sheet.get(it.id) for sheet in sheets]) for it in self.items(exam)]
 
 
-TABLE = web.AppKey("table", Table)
+UNLOCKED = web.AppKey("unlocked", UnlockedDesk)
 
 
-def table_and_exam(request: web.Request) -> tuple[Table, Exam]:
-    table = request.app[TABLE]
-    exam = get_exam(table.desk, request.match_info["exam"])
+def unlocked_and_exam(request: web.Request) -> tuple[UnlockedDesk, Exam]:
+    unlocked = request.app[UNLOCKED]
+    exam = get_exam(unlocked.desk, request.match_info["exam"])
     if exam is None:
         raise web.HTTPNotFound
-    return table, exam
+    return unlocked, exam
 
 
 async def posted(request: web.Request, shape: type[_Post]) -> _Post:
