@@ -135,7 +135,7 @@ def saving_rate(site):
 
 
 def one_deadline(site):
-    from lacre.site.models import SavedAnswer, Turn
+    from lacre.site.models import OnlineSitting, SavedAnswer
 
     exam, users = prepare(SITTERS, LIMIT)
     sessions = list(map(session_of, users))
@@ -162,9 +162,9 @@ def one_deadline(site):
                 state = await response.json()
             deadline = state["deadline"] / 1000
             moments = sorted(rng.uniform(time.time(), deadline - 5) for _ in range(ITEMS))
-            for turn, moment in enumerate([*moments, deadline - 1 - rng.random(), deadline + 0.05]):
+            for step, moment in enumerate([*moments, deadline - 1 - rng.random(), deadline + 0.05]):
                 await asyncio.sleep(moment - time.time())
-                number, index = 1 + turn % ITEMS, rng.randrange(OPTIONS)
+                number, index = 1 + step % ITEMS, rng.randrange(OPTIONS)
                 if await timed(save(client, f"{page}answers/", number, index)) == 204:
                     acknowledged[page.split("/")[-2], number] = index
             await asyncio.sleep(rng.random() * state["stagger"] / 1000)  # as the page does
@@ -175,14 +175,14 @@ def one_deadline(site):
 
     print(f"  {SITTERS} people sit {ITEMS} items for {LIMIT} s...", flush=True)
     asyncio.run(hall())
-    saved = SavedAnswer.objects.filter(turn__exam=exam)
+    saved = SavedAnswer.objects.filter(sitting__exam=exam)
     held = {
-        (turn, number): load_answer(KEY.open(bytes(envelope), "an answer")).index
-        for turn, number, envelope in saved.values_list(
-            "turn", "item__placements__number", "envelope"
+        (sitting, number): load_answer(KEY.open(bytes(envelope), "an answer")).index
+        for sitting, number, envelope in saved.values_list(
+            "sitting", "item__placements__number", "envelope"
         )
     }
-    ends = sorted(Turn.objects.filter(exam=exam).values_list("finished_at", flat=True))
+    ends = sorted(OnlineSitting.objects.filter(exam=exam).values_list("finished_at", flat=True))
     errors = sum(n for status, n in statuses.items() if status not in (200, 204, 410))
     waits.sort()
     spread = (ends[-1] - ends[0]).total_seconds()

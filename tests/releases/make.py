@@ -33,7 +33,7 @@ def fill(folder):
     from lacre.site.models import Seat
     from lacre.site.review import reviewing
     from lacre.site.review.exchange import export_reviews
-    from lacre.site.sittings import saving, turns
+    from lacre.site.sittings import online, saving
     from lacre.site.sittings.difficulty import current_figures
     from lacre.site.sittings.players import Player
     from lacre.site.sittings.sheets_file import export_sheets
@@ -68,10 +68,10 @@ def fill(folder):
     review = reviewing.take_next(actor=reviewer)
     reviewing.finish_review(review.pk, answer=as_answer(2), flags=[], actor=reviewer)
     Seat.objects.create(exam=exam, user=sitter)
-    turn = turns.start_benchmark(exam, actor=sitter)
+    sitting = online.start_benchmark(exam, actor=sitter)
     given = [saving.Given(n, as_answer(it), 1) for n, it in enumerate(KEY, 1)]
-    saving.save_answers(turn.pk, given, player=Player(sitter))
-    turns.finish(turn)
+    saving.save_answers(sitting.pk, given, player=Player(sitter))
+    online.finish(sitting)
 
     files = {
         "booklet.age": exports.export_booklet(exam, actor=operator),

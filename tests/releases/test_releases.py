@@ -72,10 +72,10 @@ def test_the_site_opens(folder, run, source):
         with (folder / "counts.json").open("rb") as file:
             upload = operator.post(server, "import-counts", ids["benchmark"], form={"file": file})
         difficulty = player.get(server, "difficulty", ids["practice"]).body
-        turn = player.start(server, SimpleNamespace(pool="practice", pk=ids["practice"]))
-        player.answer(server, turn, 1, "sin(pi/6)")
-        player.post(server, "turn-finish", turn)
-        result = player.get(server, "turn", turn).body
+        sitting = player.start(server, SimpleNamespace(pool="practice", pk=ids["practice"]))
+        player.answer(server, sitting, 1, "sin(pi/6)")
+        player.post(server, "sitting-finish", sitting)
+        result = player.get(server, "sitting", sitting).body
 
     assert includes(board, json.loads((folder / "board.json").read_text()))
     assert (upload.status, b"75%" in difficulty) == (302, True)

@@ -77,14 +77,14 @@ class Person:
         return self.ask(server, "POST", reverse(route, args=parts), body, headers)
 
     def start(self, server, exam, **headers):
-        """The turn's id, or None if it was refused."""
+        """The sitting's id, or None if it was refused."""
         route = "play" if exam.pool == "practice" else "sit"
         response = self.post(server, route, exam.pk, **headers)
         return response.headers["Location"].split("/")[-2] if response.status == 302 else None
 
-    def answer(self, server, turn, number, given, sequence=1):
+    def answer(self, server, sitting, number, given, sequence=1):
         one = {"number": number, "answer": as_answer(given).model_dump(), "sequence": sequence}
-        return self.post(server, "turn-answers", turn, document={"answers": [one]}).status
+        return self.post(server, "sitting-answers", sitting, document={"answers": [one]}).status
 
     def ask(self, server, method, path, body, headers):
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from lacre.formats.records import new_id
-from lacre.site.models import Count, Grant, LogEntry, Seat, Showing, Sitting, Turn, User
+from lacre.site.models import Count, Grant, LogEntry, OnlineSitting, Seat, Showing, Sitting, User
 from tests.site.cast import ITEMS, make_open_test, write_item
 
 
@@ -33,20 +33,20 @@ def add_sittings(exam, practice, numbers):
         for n in numbers
     )
     clock |= {"deadline": now, "first": True, "ranked": True}
-    Turn.objects.bulk_create(
-        turn
+    OnlineSitting.objects.bulk_create(
+        sitting
         for user, it in zip(users, sittings, strict=True)
-        for turn in (
-            Turn(
+        for sitting in (
+            OnlineSitting(
                 id=it.pk,
                 exam=exam,
                 pool="benchmark",
                 user=user,
-                sitting=it,
+                board_row=it,
                 finished_at=it.seconds and now,
                 **clock,
             ),
-            Turn(
+            OnlineSitting(
                 exam=practice,
                 pool="practice",
                 user=user,

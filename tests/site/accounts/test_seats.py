@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from lacre.errors import InputError
 from lacre.site.accounts import members, seats
-from lacre.site.models import Exam, Review, Seat, Sitting, Turn, User
+from lacre.site.models import Exam, OnlineSitting, Review, Seat, Sitting, User
 from lacre.site.stored_items import knows_items
 from tests.site.accounts.steps import join, token_in
 from tests.site.cast import (
@@ -50,7 +50,7 @@ def test_only_an_unused_seat_is_withdrawn(exam, operator, signed_in):
     publish(exam, attempt())
     over = timezone.now() - timedelta(seconds=1)
     fields = {"pool": exam.pool, "first": True, "ranked": True, "deadline": over}
-    Turn.objects.create(exam=exam, user=sat, sitting=Sitting.objects.get(), **fields)
+    OnlineSitting.objects.create(exam=exam, user=sat, board_row=Sitting.objects.get(), **fields)
 
     for user in (sat, waiting):
         signed_in.post(reverse("withdraw-seat", args=[exam.pk, user.pk]))

@@ -11,7 +11,7 @@ from lacre.secrecy.seals import OpenedSeal
 from lacre.site.authoring.importing.reading import FaultyRowsError
 from lacre.site.authoring.item_import import import_items
 from lacre.site.intake.sealing import seal_of
-from lacre.site.models import Item, Review, Seat, Turn
+from lacre.site.models import Item, OnlineSitting, Review, Seat
 from lacre.site.review.exchange import export_reviews
 from lacre.site.review.reviewing import take_next
 from lacre.site.stored_items import form_of
@@ -126,17 +126,17 @@ def test_a_review_reaches_the_desk_with_its_form_and_an_unreadable_one_is_refuse
 def test_practice_counts_equal_values_and_the_reading_is_no_oracle(operator, author, client):
     items = [cast.write_problem(author, NUMBER, "1/2", "practice") for _ in range(3)]
     items.append(cast.write_problem(author, NUMBER, "7", "practice"))
-    turn = steps.start(client, make_open_test(operator, items))
+    sitting = steps.start(client, make_open_test(operator, items))
 
     def reading(number):
-        return client.post(reverse("turn-reading", args=[turn.pk, number]), {"text": "0,5"})
+        return client.post(reverse("sitting-reading", args=[sitting.pk, number]), {"text": "0,5"})
 
     assert reading(1).text == reading(4).text
-    assert steps.answer(client, turn, 1, 0).status_code == 400
+    assert steps.answer(client, sitting, 1, 0).status_code == 400
     for number, text in enumerate(["0,5", "0.49", "a half"], 1):
-        assert steps.answer(client, turn, number, text).status_code == 204
-    steps.finish(client, turn)
-    assert (turn.correct, reading(1).status_code) == (1, 404)
+        assert steps.answer(client, sitting, number, text).status_code == 204
+    steps.finish(client, sitting)
+    assert (sitting.correct, reading(1).status_code) == (1, 404)
 
 
 @pytest.mark.browser
@@ -215,6 +215,6 @@ def test_a_sitter_types_is_warned_and_keeps_the_answer_through_a_reload(
     expect(page.locator(".understood")).to_contain_text("3000/2", **PATIENCE)
     axe.check(page)
 
-    envelope = Turn.objects.get().answers.get(item=items[0]).envelope
+    envelope = OnlineSitting.objects.get().answers.get(item=items[0]).envelope
     assert load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).text == "3000 / 2"
     assert "3000 / 2" not in everything_stored() + str(page.evaluate("({...localStorage})"))

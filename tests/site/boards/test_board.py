@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from lacre.site.exams.lifecycle import open_exam
 from lacre.site.models import Seat, User
-from lacre.site.sittings import turns
+from lacre.site.sittings import online
 from tests.site.cast import (
     attempt,
     count,
@@ -133,10 +133,10 @@ def test_people_share_the_board_under_a_code_or_the_alias_they_agreed_to(client,
     counted = []
     for person in people:
         Seat.objects.create(exam=exam, user=person)
-        turn = turns.start_benchmark(exam, actor=person)
-        turns.finish(turn)
-        entrant = {"kind": "person", "name": turn.sitting.entrant_name}
-        counted.append(attempt("", count(2, 2), id=turn.pk, entrant=entrant))
+        sitting = online.start_benchmark(exam, actor=person)
+        online.finish(sitting)
+        entrant = {"kind": "person", "name": sitting.board_row.entrant_name}
+        counted.append(attempt("", count(2, 2), id=sitting.pk, entrant=entrant))
     publish(exam, *counted, attempt("model-a", count(1, 2), presentation="standard"))
 
     rows = fetch(client, exam, "board-json").json()["sittings"]

@@ -84,14 +84,14 @@ def test_a_backup_of_a_busy_site_has_what_was_saved_before_it(
     Seat.objects.create(exam=exam, user=user)
     person, done = Person(user), Event()
 
-    def keep_answering(server, turn):
+    def keep_answering(server, sitting):
         sequences = takewhile(lambda _: not done.wait(0.02), count(101))
-        return {person.answer(server, turn, 1, "2", sequence) for sequence in sequences}
+        return {person.answer(server, sitting, 1, "2", sequence) for sequence in sequences}
 
     with served(tmp_path) as server, ThreadPoolExecutor(1) as pool:
-        turn = person.start(server, exam)
-        person.answer(server, turn, 1, "2", 100)
-        job = pool.submit(keep_answering, server, turn)
+        sitting = person.start(server, exam)
+        person.answer(server, sitting, 1, "2", 100)
+        job = pool.submit(keep_answering, server, sitting)
         home = tmp_path / "site"
         result = lacre("backup", tmp_path / "b", "--home", home, *passphrase, env=this_site(home))
         done.set()

@@ -31,11 +31,11 @@ def seated(operator, people):
 
 
 def held():
-    """Each answer is its own sequence number, by turn and item number."""
-    rows = SavedAnswer.objects.values_list("turn", "item__placements__number", "envelope")
+    """Each answer is its own sequence number, by sitting and item number."""
+    rows = SavedAnswer.objects.values_list("sitting", "item__placements__number", "envelope")
     return {
-        (turn, number): int(load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).text)
-        for turn, number, envelope in rows
+        (sitting, number): int(load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).text)
+        for sitting, number, envelope in rows
     }
 
 
@@ -100,37 +100,38 @@ def test_a_full_disk_acknowledges_nothing_that_it_loses_and_the_site_recovers(op
     exam, (person, latecomer) = seated(operator, 2)
 
     with served(tmp_path) as server:
-        turn = person.start(server, exam)
-        assert person.answer(server, turn, 1, "1", 1) == 204
+        sitting = person.start(server, exam)
+        assert person.answer(server, sitting, 1, "1", 1) == 204
         with disk_full(server):
-            assert person.answer(server, turn, 1, "2", 2) == 500
+            assert person.answer(server, sitting, 1, "2", 2) == 500
             assert latecomer.start(server, exam) is None
-            assert person.get(server, "turn-state", turn).status == 200
-        assert (held(), exam.sittings.count(), exam.showings.count()) == ({(turn, 1): 1}, 1, 1)
+            assert person.get(server, "sitting-state", sitting).status == 200
+        assert (held(), exam.sittings.count(), exam.showings.count()) == ({(sitting, 1): 1}, 1, 1)
 
-        assert person.answer(server, turn, 1, "2", 2) == 204
+        assert person.answer(server, sitting, 1, "2", 2) == 204
         assert latecomer.start(server, exam)
-    assert held() == {(turn, 1): 2}
+    assert held() == {(sitting, 1): 2}
 
 
 def test_kill_9_during_sittings(operator, tmp_path):
     exam, people = seated(operator, 6)
     acknowledged, sequences = {}, count(1)
 
-    def keep_answering(server, person, turn):
+    def keep_answering(server, person, sitting):
         try:
             for sequence in sequences:
                 number = 1 + sequence % ITEMS
-                assert person.answer(server, turn, number, str(sequence), sequence) == 204
-                acknowledged[turn, number] = sequence
+                assert person.answer(server, sitting, number, str(sequence), sequence) == 204
+                acknowledged[sitting, number] = sequence
         except (OSError, HTTPException):
             return
 
     for least in (150, 300):
         with served(tmp_path) as server, ThreadPoolExecutor(len(people)) as pool:
-            turns = [person.start(server, exam) for person in people]
+            sittings = [person.start(server, exam) for person in people]
             jobs = [
-                pool.submit(keep_answering, server, *it) for it in zip(people, turns, strict=True)
+                pool.submit(keep_answering, server, *it)
+                for it in zip(people, sittings, strict=True)
             ]
             try:
                 wait_until(lambda least=least: max([0, *acknowledged.values()]) > least)
@@ -140,7 +141,7 @@ def test_kill_9_during_sittings(operator, tmp_path):
 
         found = held()
         assert [place for place, sent in acknowledged.items() if found[place] < sent] == []
-    assert exam.turns.count() == exam.showings.count() == len(people)
+    assert exam.online_sittings.count() == exam.showings.count() == len(people)
 
 
 def test_kill_9_during_an_import_leaves_all_of_it_or_none(operator, exam, tmp_path):

@@ -68,17 +68,17 @@ def reviewing(reviewer, server):
         assert reviewer.post(server, "review", review.pk, form=form).status == 302
 
 
-def sitting(sitter, server, exam, answer):
-    turn = sitter.start(server, exam)
-    assert sitter.answer(server, turn, 9, answer) == 400
+def sit_through(sitter, server, exam, answer):
+    sitting = sitter.start(server, exam)
+    assert sitter.answer(server, sitting, 9, answer) == 400
     broken = {"answers": [{"number": 1, "answer": {"kind": answer, "text": answer}}]}
-    assert sitter.post(server, "turn-answers", turn, document=broken).status == 400
-    assert sitter.answer(server, turn, 1, answer) == 204
-    for route in ("turn", "turn-state"):
-        sitter.get(server, route, turn)
-    sitter.post(server, "turn-finish", turn)
-    assert sitter.answer(server, turn, 1, answer, 2) == 410
-    sitter.get(server, "turn", turn)
+    assert sitter.post(server, "sitting-answers", sitting, document=broken).status == 400
+    assert sitter.answer(server, sitting, 1, answer) == 204
+    for route in ("sitting", "sitting-state"):
+        sitter.get(server, route, sitting)
+    sitter.post(server, "sitting-finish", sitting)
+    assert sitter.answer(server, sitting, 1, answer, 2) == 410
+    sitter.get(server, "sitting", sitting)
 
 
 def every_page(person, server):
@@ -138,8 +138,8 @@ def test_nothing_planted_can_be_found(lacre, operator, tmp_path, passphrase):
             for it in ("benchmark", "practice")
         )
         Seat.objects.create(exam=exam, user=users["sitter"])
-        sitting(sitter, server, exam, SITTERS)
-        sitting(sitter, server, practice, PRACTICE)
+        sit_through(sitter, server, exam, SITTERS)
+        sit_through(sitter, server, practice, PRACTICE)
         for name, route in (("b.age", "booklet"), ("k.age", "seals"), ("s.age", "sheets")):
             download(name, route, exam.pk)
         run("desk", "import", "b.age", "k.age", "s.age", *one_key)
@@ -160,7 +160,10 @@ def test_nothing_planted_can_be_found(lacre, operator, tmp_path, passphrase):
     # The secrets did go in and were used, and this search does find what is there.
     assert [row["correct"] for row in board["sittings"]] == [0, 1]
     assert [review.agreed for review in Review.objects.all()] == [True] * 3
-    assert (Exam.objects.get(pk=practice.pk).turns.get().correct, len(pages) > 40) == (1, True)
+    assert (Exam.objects.get(pk=practice.pk).online_sittings.get().correct, len(pages) > 40) == (
+        1,
+        True,
+    )
     (journal,) = desk.glob("journals/*.journal")
     replies = [
         SHEETS_KEY.open(base64.b64decode(it), "") for it in journal.read_bytes().splitlines()[1:]

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from lacre.site.log import Action
-from lacre.site.models import Count, LogEntry, Seat, Turn
+from lacre.site.models import Count, LogEntry, OnlineSitting, Seat
 from lacre.site.sittings.players import STARTS_PER_PLAYER
 from tests.site import cast
 from tests.site.cast import make_open_test, make_user, write_item
@@ -30,14 +30,14 @@ def test_two_servers_racing_for_one_sitting_give_one_clock_and_lose_no_answer(op
         Seat.objects.create(exam=exam, user=user)
         sitter = Person(user)
 
-        (turn,) = set(at_once(*(partial(sitter.start, server, exam) for server in servers * 3)))
-        saves = [partial(sitter.answer, servers[n % 2], turn, n, n % 4) for n in range(1, 7)]
-        finishes = [partial(sitter.post, server, "turn-finish", turn) for server in servers]
+        (sitting,) = set(at_once(*(partial(sitter.start, server, exam) for server in servers * 3)))
+        saves = [partial(sitter.answer, servers[n % 2], sitting, n, n % 4) for n in range(1, 7)]
+        finishes = [partial(sitter.post, server, "sitting-finish", sitting) for server in servers]
         statuses = at_once(*saves, *finishes)[:6]
 
         assert set(statuses) <= {204, 410}
         acknowledged = {n: n % 4 for n, status in enumerate(statuses, 1) if status == 204}
-        assert sheet(Turn.objects.get(user=user)) == acknowledged
+        assert sheet(OnlineSitting.objects.get(user=user)) == acknowledged
         assert [sitter.start(server, exam) for server in servers] == [None, None]
     assert (exam.sittings.count(), exam.showings.count()) == (5, 5)
 
@@ -47,12 +47,12 @@ def test_the_newest_answer_stands_and_limits_hold_across_servers(operator, serve
     player = Person(make_user("sitter"))
 
     for play in range(STARTS_PER_PLAYER):
-        turn = player.start(servers[play % 2], exam)
-        at_once(*(partial(player.answer, servers[n % 2], turn, 1, n, n) for n in range(4)))
-        player.post(servers[play % 2], "turn-finish", turn)
+        sitting = player.start(servers[play % 2], exam)
+        at_once(*(partial(player.answer, servers[n % 2], sitting, 1, n, n) for n in range(4)))
+        player.post(servers[play % 2], "sitting-finish", sitting)
 
     assert at_once(*(partial(player.start, server, exam) for server in servers)) == [None, None]
-    assert [turn.correct for turn in Turn.objects.all()] == [1] * STARTS_PER_PLAYER
+    assert [sitting.correct for sitting in OnlineSitting.objects.all()] == [1] * STARTS_PER_PLAYER
 
     guess = {"username": "operator", "password": "not the password"}
     statuses = [Person().post(servers[n % 2], "sign-in", form=guess).status for n in range(9)]

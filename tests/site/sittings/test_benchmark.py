@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from lacre.secrecy.envelopes import ANSWER_BYTES
 from lacre.site.boards.typed_counts import void_sitting
-from lacre.site.models import Count, Exam, Seat, Showing, Sitting, Turn, VoidedItem
-from lacre.site.sittings import turns
+from lacre.site.models import Count, Exam, OnlineSitting, Seat, Showing, Sitting, VoidedItem
+from lacre.site.sittings import online
 from tests.site.cast import SHEETS_KEY, client_of, make_user, text_of
 from tests.site.on_disk import database_bytes
 from tests.site.sittings.steps import answer, finish, get, play, press_start, sheet, start
@@ -27,23 +27,23 @@ def words_of(exam, number=1):
 
 
 def test_starting_makes_the_row_on_the_board_and_logs_one_showing(client, benchmark, sitter):
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
-    assert start(client_of(sitter), benchmark) == turn
-    row, name = Sitting.objects.get(), f"P-{turn.pk[:6].upper()}"
-    assert (row.pk, row.desk_id, row.entrant_name) == (turn.pk, turn.pk, name)
+    assert start(client_of(sitter), benchmark) == sitting
+    row, name = Sitting.objects.get(), f"P-{sitting.pk[:6].upper()}"
+    assert (row.pk, row.desk_id, row.entrant_name) == (sitting.pk, sitting.pk, name)
     assert (row.entrant_kind, row.entrant_key) == ("person", f"user:{sitter.pk}")
     assert (row.method, row.mode, row.presentation) == ("site", "answers", "standard")
     assert (row.ranked, row.shown_before) == (True, False)
-    assert list(Showing.objects.values_list("to", "sitting")) == [(name, turn.pk)]
+    assert list(Showing.objects.values_list("to", "sitting")) == [(name, sitting.pk)]
 
 
 def test_a_scanned_test_is_shown_as_its_plates(client, exam, sitter):
     Seat.objects.create(exam=exam, user=sitter)
-    turn = start(client, exam)
+    sitting = start(client, exam)
 
-    assert turn.sitting.presentation == "vision"
-    assert get(client, "turn-plate", turn, 2, 1).content == bytes(
+    assert sitting.board_row.presentation == "vision"
+    assert get(client, "sitting-plate", sitting, 2, 1).content == bytes(
         exam.placements.get(number=2).item.plates.get().data
     )
 
@@ -51,81 +51,83 @@ def test_a_scanned_test_is_shown_as_its_plates(client, exam, sitter):
 def test_an_author_of_an_item_is_not_ranked(benchmark, author):
     Seat.objects.create(exam=benchmark, user=author)
 
-    assert start(client_of(author), benchmark).sitting.ranked is False
+    assert start(client_of(author), benchmark).board_row.ranked is False
 
 
 def test_items_plates_and_the_key_are_served_only_while_the_clock_runs(client, benchmark, advance):
     rules = text_of(client.get(reverse("sit", args=[benchmark.pk])))
     assert "10 min" in rules
     assert words_of(benchmark) not in rules
-    assert not Turn.objects.exists()
+    assert not OnlineSitting.objects.exists()
 
-    turn = start(client, benchmark)
-    during = [get(client, "turn", turn), get(client, "turn-state", turn)]
-    during += [get(client, "turn-plate", turn, 1, plate) for plate in (1, 103)]
+    sitting = start(client, benchmark)
+    during = [get(client, "sitting", sitting), get(client, "sitting-state", sitting)]
+    during += [get(client, "sitting-plate", sitting, 1, plate) for plate in (1, 103)]
     assert words_of(benchmark) in text_of(during[0])
-    assert during[1].json()["key"] == turns.memory_key(turn)
+    assert during[1].json()["key"] == online.memory_key(sitting)
     assert all(one.status_code == 200 and "no-store" in one["Cache-Control"] for one in during)
 
     advance(600)
-    assert get(client, "turn-plate", turn, 1, 1).status_code == 404
-    assert get(client, "turn-state", turn).json() == {}
-    after = text_of(client.get(reverse("turn", args=[turn.pk]), follow=True))
+    assert get(client, "sitting-plate", sitting, 1, 1).status_code == 404
+    assert get(client, "sitting-state", sitting).json() == {}
+    after = text_of(client.get(reverse("sitting", args=[sitting.pk]), follow=True))
     assert "Your sheet is in" in after
     assert words_of(benchmark) not in after
 
 
-def test_another_sitter_cannot_reach_the_turn(client, benchmark):
-    turn, other = start(client, benchmark), make_user("sitter", "other")
+def test_another_sitter_cannot_reach_the_sitting(client, benchmark):
+    sitting, other = start(client, benchmark), make_user("sitter", "other")
     Seat.objects.create(exam=benchmark, user=other)
     start(client_of(other), benchmark)
 
     for outsider in (client_of(other), Client()):
-        assert get(outsider, "turn-plate", turn, 1, 1).status_code == 404
-        assert answer(outsider, turn, 1, 0).status_code == 404
+        assert get(outsider, "sitting-plate", sitting, 1, 1).status_code == 404
+        assert answer(outsider, sitting, 1, 0).status_code == 404
 
 
 def test_the_deadline_refuses_answers_and_submits_what_was_saved(client, benchmark, advance):
-    turn = start(client, benchmark, data={"time_limit": 9000})
+    sitting = start(client, benchmark, data={"time_limit": 9000})
     advance(599.999)
-    assert answer(client, turn, 1, 3).status_code == 204
+    assert answer(client, sitting, 1, 3).status_code == 204
     advance(0.001)
-    assert answer(client, turn, 2, 3).status_code == 410
+    assert answer(client, sitting, 2, 3).status_code == 410
 
     advance(5000)
-    turns.close_overdue()
+    online.close_overdue()
 
-    turn.refresh_from_db()
-    assert (turn.finished_at, Sitting.objects.get().seconds) == (turn.deadline, 600)
-    assert sheet(turn) == {1: 3}
+    sitting.refresh_from_db()
+    assert (sitting.finished_at, Sitting.objects.get().seconds) == (sitting.deadline, 600)
+    assert sheet(sitting) == {1: 3}
 
 
 def test_the_database_refuses_to_move_a_clock(client, benchmark):
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
     with pytest.raises(IntegrityError, match="a clock never moves"), transaction.atomic():
-        Turn.objects.update(deadline=turn.deadline + timedelta(seconds=1))
+        OnlineSitting.objects.update(deadline=sitting.deadline + timedelta(seconds=1))
 
 
 def test_finishing_early_is_final(client, benchmark, advance):
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
     advance(75)
-    finish(client, turn)
+    finish(client, sitting)
     advance(10)
-    finish(client, turn)
+    finish(client, sitting)
 
     assert Sitting.objects.get().seconds == 75
-    assert answer(client, turn, 1, 0).status_code == 410
+    assert answer(client, sitting, 1, 0).status_code == 410
 
 
 def test_a_late_retry_never_undoes_a_newer_answer(client, benchmark):
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
     for number, index, sequence in [(1, 2, 20), (1, 0, 10), (2, 1, 5), (2, None, 7), (2, 1, 5)]:
-        assert answer(client, turn, number, index, sequence).status_code == 204
+        assert answer(client, sitting, number, index, sequence).status_code == 204
 
-    assert sheet(turn) == {1: 2}
-    assert sorted(get(client, "turn-state", turn).json()["answers"], key=lambda a: a["number"]) == [
+    assert sheet(sitting) == {1: 2}
+    assert sorted(
+        get(client, "sitting-state", sitting).json()["answers"], key=lambda a: a["number"]
+    ) == [
         {"number": 1, "sequence": 20, "answered": True},
         {"number": 2, "sequence": 7, "answered": False},
     ]
@@ -136,17 +138,17 @@ def test_a_late_retry_never_undoes_a_newer_answer(client, benchmark):
     [(4, 0, 1), (1, 4, 1), (1, -1, 1), (1, "B", 1), (10**30, 0, 1), (1, 0, 10**30), (1, 0, None)],
 )
 def test_an_impossible_answer_is_refused(client, benchmark, number, index, sequence):
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
-    assert answer(client, turn, number, index, sequence).status_code == 400
-    assert not turn.answers.exists()
+    assert answer(client, sitting, number, index, sequence).status_code == 400
+    assert not sitting.answers.exists()
 
 
 def test_saving_takes_few_queries(client, benchmark, django_assert_max_num_queries):
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
     with django_assert_max_num_queries(5):
-        assert answer(client, turn, 1, 0).status_code == 204
+        assert answer(client, sitting, 1, 0).status_code == 204
 
 
 def test_no_response_tells_a_right_sheet_from_a_wrong_one(benchmark, advance):
@@ -154,15 +156,15 @@ def test_no_response_tells_a_right_sheet_from_a_wrong_one(benchmark, advance):
         user = make_user("sitter", name)
         Seat.objects.create(exam=benchmark, user=user)
         client = client_of(user)
-        turn = start(client, benchmark)
-        seen = [answer(client, turn, n, index).content for n, index in enumerate(indexes, 1)]
-        seen.append(get(client, "turn-state", turn).json()["answers"])
-        finish(client, turn)
+        sitting = start(client, benchmark)
+        seen = [answer(client, sitting, n, index).content for n, index in enumerate(indexes, 1)]
+        seen.append(get(client, "sitting-state", sitting).json()["answers"])
+        finish(client, sitting)
         page = text_of(client.get(reverse("sit", args=[benchmark.pk])))
-        assert (turn.correct, turn.grid) == (None, None)
+        assert (sitting.correct, sitting.grid) == (None, None)
         return [
             *seen,
-            page[page.index("<main") :].replace(turn.pk, "").replace(turn.pk[:6].upper(), ""),
+            page[page.index("<main") :].replace(sitting.pk, "").replace(sitting.pk[:6].upper(), ""),
         ]
 
     assert responses("right", [1, 2, 3]) == responses("wrong", [0, 0, 0])
@@ -174,20 +176,20 @@ def test_a_person_sits_once_unless_the_sitting_is_voided(client, benchmark, oper
     assert refused.status_code == 409
     assert "already sat" in text_of(refused)
 
-    void_sitting(first.sitting, reason="A power cut.", actor=operator)
+    void_sitting(first.board_row, reason="A power cut.", actor=operator)
     second = start(client, benchmark)
 
-    assert (second.sitting.shown_before, sheet(second)) == (True, {})
+    assert (second.board_row.shown_before, sheet(second)) == (True, {})
     assert (Sitting.objects.count(), Showing.objects.count()) == (2, 2)
 
 
-def test_voiding_ends_a_running_turn(client, benchmark, operator):
-    turn = start(client, benchmark)
+def test_voiding_ends_a_running_sitting(client, benchmark, operator):
+    sitting = start(client, benchmark)
 
-    void_sitting(turn.sitting, reason="Someone else was at the keyboard.", actor=operator)
+    void_sitting(sitting.board_row, reason="Someone else was at the keyboard.", actor=operator)
 
-    assert answer(client, turn, 1, 0).status_code == 410
-    assert get(client, "turn-plate", turn, 1, 1).status_code == 404
+    assert answer(client, sitting, 1, 0).status_code == 410
+    assert get(client, "sitting-plate", sitting, 1, 1).status_code == 404
 
 
 def test_the_last_showing_retires_the_test_without_interrupting_it(client, benchmark):
@@ -195,21 +197,21 @@ def test_the_last_showing_retires_the_test_without_interrupting_it(client, bench
     late = make_user("sitter", "late")
     Seat.objects.create(exam=benchmark, user=late)
 
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
     assert Exam.objects.get().state == "retired"
     assert press_start(client_of(late), benchmark).status_code == 409
-    assert start(client, benchmark) == turn
-    assert answer(client, turn, 1, 0).status_code == 204
+    assert start(client, benchmark) == sitting
+    assert answer(client, sitting, 1, 0).status_code == 204
 
 
 def test_a_voided_item_is_not_shown(client, benchmark):
     VoidedItem.objects.create(exam=benchmark, number=2, reason="Ambiguous", at=timezone.now())
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
 
-    page = text_of(get(client, "turn", turn))
+    page = text_of(get(client, "sitting", sitting))
     assert [words_of(benchmark, number) in page for number in (1, 2, 3)] == [True, False, True]
-    assert get(client, "turn-plate", turn, 2, 1).status_code == 404
+    assert get(client, "sitting-plate", sitting, 2, 1).status_code == 404
 
 
 def test_my_tests_follows_a_seat_to_its_count(client, benchmark, advance):
@@ -217,12 +219,12 @@ def test_my_tests_follows_a_seat_to_its_count(client, benchmark, advance):
         return text_of(client.get(reverse("my-tests")))
 
     assert "not started" in listed()
-    turn = start(client, benchmark)
+    sitting = start(client, benchmark)
     assert "clock running" in listed()
     advance(600)
     assert "waiting for marking" in listed()
     Count.objects.create(
-        sitting=turn.sitting,
+        sitting=sitting.board_row,
         sequence=0,
         correct=2,
         items=3,
@@ -234,10 +236,10 @@ def test_my_tests_follows_a_seat_to_its_count(client, benchmark, advance):
 
 
 def test_choices_and_the_browsers_key_are_nowhere_in_the_database(committed, client, benchmark):
-    turn = start(client, benchmark)
-    key = get(client, "turn-state", turn).json()["key"]
-    answer(client, turn, 1, 3)
-    envelope = bytes(turn.answers.get().envelope)
+    sitting = start(client, benchmark)
+    key = get(client, "sitting-state", sitting).json()["key"]
+    answer(client, sitting, 1, 3)
+    envelope = bytes(sitting.answers.get().envelope)
     planted = SHEETS_KEY.open(envelope, "sheet")
     assert (len(planted), planted.strip()) == (ANSWER_BYTES, b'{"kind":"choice","index":3}')
 

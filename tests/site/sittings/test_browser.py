@@ -6,8 +6,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from lacre.pages.translation import gettext, speaking
-from lacre.site.models import Turn
-from lacre.site.sittings.turns import memory_key
+from lacre.site.models import OnlineSitting
+from lacre.site.sittings.online import memory_key
 from tests import axe
 from tests.site.cast import sign_in
 from tests.site.served import served
@@ -44,10 +44,10 @@ def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
 ):
     page.on("dialog", lambda dialog: dialog.accept())
     begin(page, site, sitter, benchmark, language)
-    turn = Turn.objects.get()
+    sitting = OnlineSitting.objects.get()
     page.keyboard.press("b")
     saving_is(page, "saved")
-    assert sheet(turn) == {1: 1}
+    assert sheet(sitting) == {1: 1}
 
     page.route("**/answers/", lambda route: route.abort())
     for key in ("ArrowRight", "1", "3", "ArrowRight", "a", "Backspace", "ArrowLeft"):
@@ -57,11 +57,11 @@ def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
     page.reload()
     saving_is(page, "unsaved")
     expect(chosen(page)).to_have_text("C")
-    assert sheet(turn) == {1: 1}
+    assert sheet(sitting) == {1: 1}
 
     page.unroute("**/answers/")
     saving_is(page, "saved")
-    assert sheet(turn) == {1: 1, 2: 2}
+    assert sheet(sitting) == {1: 1, 2: 2}
 
     advance(600)
     page.keyboard.press("d")
@@ -69,7 +69,7 @@ def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
         told = gettext("It holds {n} answers.", n=2)
     expect(page.locator("#submitted")).to_contain_text(told, **PATIENCE)
     axe.check(page)
-    assert (sheet(turn), stored(page)) == ({1: 1, 2: 2}, {})
+    assert (sheet(sitting), stored(page)) == ({1: 1, 2: 2}, {})
     page.goto(site + reverse("my-tests"))
     axe.check(page)
 
@@ -112,7 +112,7 @@ def test_choices_reach_a_second_tab_but_no_other_device_and_rest_encrypted(
     assert {len(record) for record in records} == {12 + 128 + 16}
     assert not any(b"index" in record for record in records)
     everything = str([stored(page), page.context.cookies(), page.url])
-    assert memory_key(Turn.objects.get()) not in everything
+    assert memory_key(OnlineSitting.objects.get()) not in everything
     assert page.evaluate("indexedDB.databases()") == []
 
     with closing(browser.new_context()) as device:
@@ -165,7 +165,7 @@ def test_a_player_on_a_phone(site, page, practice, language):
     fits_and_is_accessible()
     page.click("#keep-going")
     fits_and_is_accessible()
-    assert Turn.objects.get().finished_at is None
+    assert OnlineSitting.objects.get().finished_at is None
 
     page.click("#finish")
     page.click("#submit")

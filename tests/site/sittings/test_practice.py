@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from lacre.site.models import SavedAnswer, Showing, Sitting, Turn, User, VoidedItem
+from lacre.site.models import OnlineSitting, SavedAnswer, Showing, Sitting, User, VoidedItem
 from lacre.site.sittings import players
 from lacre.site.sittings.practice import standings
 from tests.site.cast import client_of, make_user, text_of
@@ -14,34 +14,34 @@ from tests.site.sittings.steps import answer, get, play, press_start, start
 
 
 def test_a_stranger_gets_a_count_at_once_and_the_envelopes_are_dropped(client, practice):
-    turn = play(client, practice, 1, 0, 3)
+    sitting = play(client, practice, 1, 0, 3)
 
-    assert "<strong>2</strong> / 3" in text_of(get(client, "turn", turn))
-    assert [turn.grid[one.item_id] for one in practice.placements.all()] == [True, False, True]
-    assert (turn.correct, turn.ranked) == (2, False)
+    assert "<strong>2</strong> / 3" in text_of(get(client, "sitting", sitting))
+    assert [sitting.grid[one.item_id] for one in practice.placements.all()] == [True, False, True]
+    assert (sitting.correct, sitting.ranked) == (2, False)
     assert [model.objects.count() for model in (SavedAnswer, Sitting, Showing)] == [0, 0, 0]
-    assert get(Client(), "turn", turn).status_code == 404
+    assert get(Client(), "sitting", sitting).status_code == 404
 
 
 def test_the_result_does_not_depend_on_which_items_were_right(practice, advance):
     def result(*indexes):
         client = Client()
-        turn = play(client, practice, *indexes)
-        page = text_of(get(client, "turn", turn))
-        return page[page.index("<main") :].replace(turn.pk, "")
+        sitting = play(client, practice, *indexes)
+        page = text_of(get(client, "sitting", sitting))
+        return page[page.index("<main") :].replace(sitting.pk, "")
 
     assert result(1, 0, 0) == result(0, 0, 3) != result(1, 2, 3)
 
 
 def test_a_sitting_gives_one_count_and_only_at_its_end(client, practice, advance):
-    turn = start(client, practice)
-    answer(client, turn, 1, 1)
-    assert 'id="count"' not in text_of(get(client, "turn", turn))
+    sitting = start(client, practice)
+    answer(client, sitting, 1, 1)
+    assert 'id="count"' not in text_of(get(client, "sitting", sitting))
 
     advance(600)
 
-    assert answer(client, turn, 2, 2).status_code == 410
-    assert "<strong>1</strong> / 3" in text_of(get(client, "turn", turn))
+    assert answer(client, sitting, 2, 2).status_code == 410
+    assert "<strong>1</strong> / 3" in text_of(get(client, "sitting", sitting))
 
 
 def test_a_benchmark_cannot_be_played(client, benchmark):
@@ -83,7 +83,7 @@ def test_an_address_is_limited_whatever_its_cookies_and_headers(practice, sitter
         429,
     ]
     assert status(Client(), "198.51.100.7") == status(client_of(sitter), "2001:db8::1") == 302
-    assert not re.search(r"2001:db8|198\.51", str(list(Turn.objects.values())))
+    assert not re.search(r"2001:db8|198\.51", str(list(OnlineSitting.objects.values())))
 
 
 def test_only_a_signed_in_players_first_sight_ranks(practice, sitter, author):
@@ -122,10 +122,10 @@ def test_a_voided_item_leaves_earlier_and_later_counts(client, practice, sitter)
 
 def test_counts_are_raw_and_difficulty_is_positional(practice, sitter):
     client = client_of(sitter)
-    turn = play(client, practice, 1, 2, 3)
+    sitting = play(client, practice, 1, 2, 3)
     pages = [reverse("practice"), reverse("my-tests"), reverse("play", args=[practice.pk])]
 
-    for address in [*pages, reverse("turn", args=[turn.pk])]:
+    for address in [*pages, reverse("sitting", args=[sitting.pk])]:
         for language, label in [("en", "positional"), ("es", "posicional")]:
             page = text_of(client.get(address, headers={"Accept-Language": language}))
             assert "<strong>3</strong> / 3" in page

@@ -18,7 +18,7 @@ from lacre.secrecy.envelopes import PrivateKey, enclose
 from lacre.site.boards.counts_file import import_counts
 from lacre.site.exams.exports import export_booklet
 from lacre.site.models import LogEntry, Seat, Sitting
-from lacre.site.sittings import turns
+from lacre.site.sittings import online
 from lacre.site.sittings.players import Player
 from lacre.site.sittings.saving import Given, save_answers
 from lacre.site.sittings.sheets_file import export_sheets
@@ -36,16 +36,18 @@ def bench(exam, tmp_path):
 def sit(exam, user, answers=KEY, finish=True):
     user = make_user("sitter", user) if isinstance(user, str) else user
     Seat.objects.get_or_create(exam=exam, user=user)
-    turn = turns.start_benchmark(exam, actor=user)
+    sitting = online.start_benchmark(exam, actor=user)
     given = [Given(number, answer, 1) for number, answer in enumerate(answers, 1)]
-    save_answers(turn.pk, given, player=Player(user))
+    save_answers(sitting.pk, given, player=Player(user))
     if finish:
-        turns.finish(turn)
-    return turn
+        online.finish(sitting)
+    return sitting
 
 
-def void(turn):
-    Sitting.objects.filter(pk=turn.pk).update(void_reason="A power cut.", voided_at=timezone.now())
+def void(sitting):
+    Sitting.objects.filter(pk=sitting.pk).update(
+        void_reason="A power cut.", voided_at=timezone.now()
+    )
 
 
 def sheets_of(exam):
@@ -58,7 +60,7 @@ def bring(bench, sheets):
 
 
 def test_a_persons_sheet_is_marked_at_the_desk_and_its_count_comes_back(exam, bench):
-    turn = sit(exam, "marisol", [None, *KEY[1:]])
+    sitting = sit(exam, "marisol", [None, *KEY[1:]])
     sit(exam, "uniform", [Choice(index=0)] * len(KEY))
     sit(exam, "running", finish=False)
     showings = exam.showings.count()
@@ -71,11 +73,11 @@ def test_a_persons_sheet_is_marked_at_the_desk_and_its_count_comes_back(exam, be
 
     given = open_sheet(bench.desk, bench.key, attempt).answers
     assert [given.get(item.id) for item in bench.booklet.items] == [None, *KEY[1:]]
-    sitting = Sitting.objects.get(pk=turn.pk)
+    row = Sitting.objects.get(pk=sitting.pk)
     assert (attempt.id, attempt.started, attempt.seconds) == (
-        turn.pk,
-        turn.started,
-        sitting.seconds,
+        sitting.pk,
+        sitting.started,
+        row.seconds,
     )
     assert (attempt.giveaway, odd.giveaway) == (None, "uniform")
     counts = exam.sittings.order_by("started").values_list("counts__correct", flat=True)
@@ -83,9 +85,11 @@ def test_a_persons_sheet_is_marked_at_the_desk_and_its_count_comes_back(exam, be
     assert (list_showings(bench.desk, bench.exam), exam.showings.count()) == ([], showings)
 
 
-def test_the_download_is_logged_closes_overdue_turns_and_names_nobody(exam, signed_in, monkeypatch):
-    turn = sit(exam, "marisol", finish=False)
-    monkeypatch.setattr(timezone, "now", lambda: turn.deadline + timedelta(seconds=1))
+def test_the_download_is_logged_closes_overdue_sittings_and_names_nobody(
+    exam, signed_in, monkeypatch
+):
+    sitting = sit(exam, "marisol", finish=False)
+    monkeypatch.setattr(timezone, "now", lambda: sitting.deadline + timedelta(seconds=1))
 
     response = signed_in.post(reverse("sheets", args=[exam.pk]))
 
@@ -124,15 +128,15 @@ def test_a_later_file_adds_what_is_new_and_an_earlier_one_nothing(exam, bench):
 
 def test_an_answer_that_does_not_open_stops_the_file_until_its_sitting_is_void(exam, bench):
     sit(exam, "whole")
-    turn = sit(exam, "broken")
+    sitting = sit(exam, "broken")
     foreign = enclose(b'{"index": 0}', PrivateKey.generate().public)
-    turn.answers.filter(item__placements__number=3).update(envelope=foreign)
+    sitting.answers.filter(item__placements__number=3).update(envelope=foreign)
 
-    with pytest.raises(InputError, match=rf"{turn.sitting.entrant_name} \(item 3\)"):
+    with pytest.raises(InputError, match=rf"{sitting.board_row.entrant_name} \(item 3\)"):
         bring(bench, sheets_of(exam))
     assert list_sittings(bench.desk, bench.exam) == []
 
-    void(turn)
+    void(sitting)
     bring(bench, sheets_of(exam))
     states = {(bool(it.void), it.finished) for it in list_sittings(bench.desk, bench.exam)}
     assert states == {(False, True), (True, False)}

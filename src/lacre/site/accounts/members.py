@@ -122,7 +122,7 @@ def set_roles(user: User, roles: Iterable[str], *, actor: User) -> None:
         # Or a former operator could come back through a link of their own.
         links.live().filter(creator=user).delete()
     if Role.SITTER not in chosen:
-        user.seats.exclude(exam__in=user.turns.values("exam")).delete()
+        user.seats.exclude(exam__in=user.online_sittings.values("exam")).delete()
     Grant.objects.filter(user=user).exclude(role__in=chosen).delete()
     grant(user, chosen)
     detail = f"{user.username}: {', '.join(sorted(chosen)) or '—'}"

@@ -9,7 +9,7 @@ from django.utils import timezone
 from lacre.errors import InputError
 from lacre.site.accounts import members
 from lacre.site.log import Action, record
-from lacre.site.models import Exam, Grant, Review, Role, Seat, Turn, User
+from lacre.site.models import Exam, Grant, OnlineSitting, Review, Role, Seat, User
 from lacre.site.rules import require_operator
 from lacre.site.stored_items import items_of
 
@@ -17,25 +17,27 @@ from lacre.site.stored_items import items_of
 class Candidate(NamedTuple):
     user: User
     seated: bool
-    turn: Turn | None
+    sitting: OnlineSitting | None
     knows_items: bool
 
     @property
     def running(self) -> bool:
-        return bool(self.turn and not self.turn.finished_at and self.turn.deadline > timezone.now())
+        return bool(
+            self.sitting and not self.sitting.finished_at and self.sitting.deadline > timezone.now()
+        )
 
 
 def candidates(exam: Exam, *, actor: User) -> list[Candidate]:
     """Everyone, with `items.knows_items` worked out for all of them at once."""
     people = members.everyone(actor=actor)
     seated = set(exam.seats.values_list("user_id", flat=True))
-    turns = {turn.user_id: turn for turn in exam.turns.all()}
+    sittings = {sitting.user_id: sitting for sitting in exam.online_sittings.all()}
     items = items_of(exam)
     reviewers = Review.objects.filter(item__in=items).values_list("reviewer_id", flat=True)
     knowing = {*items.values_list("author_id", flat=True), *reviewers}
     knowing.update(Grant.objects.filter(role=Role.OPERATOR).values_list("user_id", flat=True))
     return [
-        Candidate(one, one.pk in seated, turns.get(one.pk), one.pk in knowing) for one in people
+        Candidate(one, one.pk in seated, sittings.get(one.pk), one.pk in knowing) for one in people
     ]
 
 
@@ -53,7 +55,7 @@ def seat(exam: Exam, people: Iterable[User], *, actor: User) -> None:
 @transaction.atomic
 def withdraw(exam: Exam, user: User, *, actor: User) -> None:
     require_operator(actor)
-    if exam.turns.filter(user=user).exists():
+    if exam.online_sittings.filter(user=user).exists():
         raise InputError("{name} has already started, so the seat stays.", name=user.username)
     deleted, _ = exam.seats.filter(user=user).delete()
     if deleted:

@@ -102,7 +102,7 @@ def build_board(exam: Exam) -> Board:
     counts: defaultdict[str, list[Count]] = defaultdict(list)
     for count in Count.objects.filter(sitting__exam=exam):
         counts[count.sitting_id].append(count)
-    aliases = dict(exam.turns.values_list("sitting", "user__alias"))
+    aliases = dict(exam.online_sittings.values_list("board_row", "user__alias"))
     rows = [
         Row(one, counts[one.pk], aliases.get(one.pk) or one.entrant_name)
         for one in exam.sittings.order_by("started", "entrant_name")

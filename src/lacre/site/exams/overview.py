@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from lacre.site.models import Exam, Placement, Role, Showing, Sitting, Turn, User
+from lacre.site.models import Exam, OnlineSitting, Placement, Role, Showing, Sitting, User
 from lacre.site.rules import is_operator, require
 from lacre.terms import Method
 
@@ -17,7 +17,7 @@ def tests_of(actor: User) -> QuerySet[Exam]:
     counted: QuerySet[Exam] = exams.annotate(
         item_count=_per_test(Placement.objects.all()),
         showing_count=_per_test(Showing.objects.all()),
-        play_count=_per_test(Turn.objects.exclude(correct=None)),
+        play_count=_per_test(OnlineSitting.objects.exclude(correct=None)),
         sheets_waiting=_per_test(waiting_sheets()),
     )
     return counted.select_related("creator").order_by("-created_at")

@@ -20,7 +20,7 @@ from lacre.site.models.exams import (
     SharedSecret,
     State,
 )
-from lacre.site.models.people import Measurement, Review, SavedAnswer, Seat, Turn
+from lacre.site.models.people import Measurement, OnlineSitting, Review, SavedAnswer, Seat
 from lacre.site.models.results import Count, Showing, Sitting, VoidedItem
 from lacre.site.models.signatures import Signature
 
@@ -34,6 +34,7 @@ __all__ = [
     "Item",
     "LogEntry",
     "Measurement",
+    "OnlineSitting",
     "Placement",
     "Plate",
     "PracticeKey",
@@ -47,7 +48,6 @@ __all__ = [
     "Signature",
     "Sitting",
     "State",
-    "Turn",
     "TwoStepRule",
     "User",
     "VoidedItem",

@@ -25,17 +25,17 @@ class Seat(models.Model):
         constraints = [models.UniqueConstraint(fields=["exam", "user"], name="one_seat_each")]
 
 
-class Turn(models.Model):
-    """A person's time at a test: the server's clock, and for practice the result.
+class OnlineSitting(models.Model):
+    """A person's sitting on the site: the server's clock, and for practice the result.
 
-    A benchmark's turn has a `sitting`, its row on the board, with the same id. That row's
-    constraint is what allows a person one sitting, not counting voided ones.
+    A benchmark's sitting has a `board_row` with the same id. That row's constraint is what allows
+    a person one sitting, not counting voided ones.
     """
 
     id = models.CharField(primary_key=True, max_length=32, default=new_id)
-    exam = models.ForeignKey(Exam, models.PROTECT, related_name="turns")
+    exam = models.ForeignKey(Exam, models.PROTECT, related_name="online_sittings")
     pool = models.CharField(max_length=16)
-    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="turns")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="online_sittings")
     visitor = models.CharField(max_length=64, default="")  # practice: a digest of a browser's token
     address = models.CharField(max_length=64, default="")  # practice with no account: a digest
     first = models.BooleanField()  # that person's first at this test
@@ -44,13 +44,16 @@ class Turn(models.Model):
     started = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
-    sitting = models.OneToOneField(Sitting, models.PROTECT, null=True, related_name="turn")
+    board_row = models.OneToOneField(
+        Sitting, models.PROTECT, null=True, related_name="online_sitting", db_column="sitting_id"
+    )
     correct = models.PositiveIntegerField(null=True)
     grid = models.JSONField(null=True)  # {item id: whether right}, to measure difficulty
     answered = models.PositiveIntegerField(null=True)  # practice: how many were not left blank
     measured = models.BooleanField(default=False)  # part of the test's latest Measurement
 
     class Meta:
+        db_table = "site_turn"
         indexes = [
             models.Index(fields=["deadline"], condition=Q(finished_at=None), name="running"),
             models.Index(fields=["visitor", "started"], name="turns_by_visitor"),
@@ -61,7 +64,7 @@ class Turn(models.Model):
                 fields=["exam", "user"], condition=Q(first=True), name="one_first_turn"
             ),
             models.CheckConstraint(
-                condition=_PRACTICE | Q(user__isnull=False, sitting__isnull=False),
+                condition=_PRACTICE | Q(user__isnull=False, board_row__isnull=False),
                 name="a_benchmark_is_sat_on_the_board",
             ),
             models.CheckConstraint(
@@ -92,13 +95,15 @@ class Measurement(models.Model):
 class SavedAnswer(models.Model):
     """The latest answer to an item, as a padded `Answer` in an envelope. None once cleared."""
 
-    turn = models.ForeignKey(Turn, models.CASCADE, related_name="answers")
+    sitting = models.ForeignKey(
+        OnlineSitting, models.CASCADE, related_name="answers", db_column="turn_id"
+    )
     item = models.ForeignKey(Item, models.PROTECT, related_name="+")
     envelope = models.BinaryField(null=True)
     sequence = models.BigIntegerField()  # so that a late retry cannot undo a newer answer
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["turn", "item"], name="one_answer_each")]
+        constraints = [models.UniqueConstraint(fields=["sitting", "item"], name="one_answer_each")]
 
 
 class Review(models.Model):

@@ -12,7 +12,7 @@ from lacre.site.models import Item, Review
 from lacre.site.review.reviewing import FLAG_WORDING
 
 
-class Stage(StrEnum):
+class ReviewStage(StrEnum):
     """The most pressing first. An item is at the first stage that any of its reviews is at."""
 
     DISPUTED = auto()
@@ -23,17 +23,17 @@ class Stage(StrEnum):
 
 
 _LOOK = {
-    Stage.DISPUTED: (N_("Disputed in review"), "error"),
-    Stage.WAITING: (N_("Review waiting for the desk"), "warning"),
-    Stage.AGREED: (N_("Agreed in review"), "success"),
-    Stage.FLAGGED: (N_("Flagged, with no answer"), "warning"),
-    Stage.UNREVIEWED: (N_("Not reviewed yet"), ""),
+    ReviewStage.DISPUTED: (N_("Disputed in review"), "error"),
+    ReviewStage.WAITING: (N_("Review waiting for the desk"), "warning"),
+    ReviewStage.AGREED: (N_("Agreed in review"), "success"),
+    ReviewStage.FLAGGED: (N_("Flagged, with no answer"), "warning"),
+    ReviewStage.UNREVIEWED: (N_("Not reviewed yet"), ""),
 }
 
 
 @dataclass(frozen=True)
 class ReviewState:
-    stage: Stage
+    stage: ReviewStage
     flags: Counter[str]
 
     @property
@@ -57,21 +57,22 @@ class ReviewState:
 def review_states(items: Iterable[Item]) -> dict[str, ReviewState]:
     """By item id, for each item's current version, in one query besides that for the items."""
     ids = [item.pk for item in items]
-    stages: defaultdict[str, set[Stage]] = defaultdict(set)
+    stages: defaultdict[str, set[ReviewStage]] = defaultdict(set)
     flags: defaultdict[str, Counter[str]] = defaultdict(Counter)
     reviews = Review.objects.filter(item__in=ids, version=F("item__version"))
     rows = reviews.annotate(waiting=Q(envelope__isnull=False))
     for item, agreed, waiting, ticked in rows.values_list("item", "agreed", "waiting", "flags"):
         flags[item].update(ticked)
         if agreed is not None:
-            stages[item].add(Stage.AGREED if agreed else Stage.DISPUTED)
+            stages[item].add(ReviewStage.AGREED if agreed else ReviewStage.DISPUTED)
         elif waiting:
-            stages[item].add(Stage.WAITING)
+            stages[item].add(ReviewStage.WAITING)
         elif ticked:
-            stages[item].add(Stage.FLAGGED)
+            stages[item].add(ReviewStage.FLAGGED)
     return {
         item: ReviewState(
-            next((stage for stage in Stage if stage in stages[item]), Stage.UNREVIEWED), flags[item]
+            next((stage for stage in ReviewStage if stage in stages[item]), ReviewStage.UNREVIEWED),
+            flags[item],
         )
         for item in ids
     }

@@ -13,9 +13,9 @@ from django.db.models import Q, QuerySet
 
 from lacre.measure.report import Calibration, calibrate
 from lacre.measure.responses import Responses
-from lacre.site.models import Exam, Measurement, Turn
+from lacre.site.models import Exam, Measurement, OnlineSitting
 from lacre.site.models.people import SMALLEST_BATCH
-from lacre.site.sittings.turns import standing_items
+from lacre.site.sittings.online import standing_items
 
 _UPDATED_AT_ONCE = 20_000  # SQLite takes 32,766 values in a query
 
@@ -38,26 +38,26 @@ def _latest(exam: Exam) -> Measurement | None:
     return exam.measurements.order_by("-sittings").first()
 
 
-def _evidence(exam: Exam) -> QuerySet[Turn]:
+def _evidence(exam: Exam) -> QuerySet[OnlineSitting]:
     """Without those who wrote or saw the items, and those who started and answered nothing."""
     outsider = Q(ranked=True) | Q(user=None)
-    return exam.turns.filter(outsider, first=True, answered__gt=0)
+    return exam.online_sittings.filter(outsider, first=True, answered__gt=0)
 
 
 def _measure(exam: Exam) -> None:
-    turns = list(_evidence(exam).values_list("pk", "measured", "grid"))
-    fresh = [pk for pk, measured, _ in turns if not measured]
+    sittings = list(_evidence(exam).values_list("pk", "measured", "grid"))
+    fresh = [pk for pk, measured, _ in sittings if not measured]
     items = dict(standing_items(exam.pk).values_list("item_id", "number"))
-    scores = [[(grid or {}).get(item, np.nan) for item in items] for _, _, grid in turns]
+    scores = [[(grid or {}).get(item, np.nan) for item in items] for _, _, grid in sittings]
     figures = calibrate(Responses(tuple(map(str, items.values())), np.array(scores, np.float64)))
     with transaction.atomic():
         Measurement.objects.create(
             exam=exam,
-            before=len(turns) - len(fresh),
-            sittings=len(turns),
+            before=len(sittings) - len(fresh),
+            sittings=len(sittings),
             figures=figures.model_dump(mode="json"),
         )
         for start in range(0, len(fresh), _UPDATED_AT_ONCE):
-            Turn.objects.filter(pk__in=fresh[start : start + _UPDATED_AT_ONCE]).update(
+            OnlineSitting.objects.filter(pk__in=fresh[start : start + _UPDATED_AT_ONCE]).update(
                 measured=True
             )

@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from lacre.errors import InputError
 from lacre.pages.translation import N_
-from lacre.site.models import Exam, Turn, User
+from lacre.site.models import Exam, OnlineSitting, User
 
 WINDOW = timedelta(hours=1)
 STARTS_PER_PLAYER = 5
@@ -32,7 +32,7 @@ class Player:
 
     @property
     def owns(self) -> Q:
-        """Matches their turns. One taken under an account is closed to a signed-out browser."""
+        """Matches their sittings. One taken under an account is closed to a signed-out browser."""
         nothing = Q(pk__in=[])
         as_guest = Q(user=None, visitor=self.visitor) if self.visitor else nothing
         return as_guest | (Q(user=self.user) if self.user else nothing)
@@ -48,13 +48,13 @@ class TooManyStartsError(InputError):
 
 
 def check_rate(exam: Exam, player: Player, now: datetime) -> None:
-    """Call inside the transaction that starts the turn, so that two starts cannot both slip in."""
+    """Call inside the transaction that starts the sitting, so that two cannot both slip in."""
     limits = [(Q(visitor=player.visitor), STARTS_PER_PLAYER)]
     if player.user:
         limits.append((Q(user=player.user), STARTS_PER_PLAYER))
     else:
         limits.append((Q(address=player.address), STARTS_PER_ADDRESS))
-    recent = Turn.objects.filter(exam=exam, started__gt=now - WINDOW).order_by("-started")
+    recent = OnlineSitting.objects.filter(exam=exam, started__gt=now - WINDOW).order_by("-started")
     blocking = [
         started
         for whose, most in limits

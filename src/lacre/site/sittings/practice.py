@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from lacre.site.models import Exam, State, Turn
+from lacre.site.models import Exam, OnlineSitting, State
+from lacre.site.sittings.online import standing_items
 from lacre.site.sittings.players import Player
-from lacre.site.sittings.turns import standing_items
 from lacre.terms import Pool
 
 TABLE_ROWS = 20
@@ -20,18 +20,20 @@ class Standing(NamedTuple):
     alias: str  # empty for a player who has not agreed to one
     correct: int
     at: datetime
-    turn_id: str
+    sitting_id: str
 
 
 @dataclass(frozen=True)
 class Result:
-    turn: Turn
+    sitting: OnlineSitting
     correct: int
     items: int
 
     @property
     def seconds(self) -> float:
-        return ((self.turn.finished_at or self.turn.deadline) - self.turn.started).total_seconds()
+        return (
+            (self.sitting.finished_at or self.sitting.deadline) - self.sitting.started
+        ).total_seconds()
 
 
 def practice_exams() -> QuerySet[Exam]:
@@ -40,32 +42,36 @@ def practice_exams() -> QuerySet[Exam]:
     return opened.order_by("opened_at", "title")
 
 
-def result_of(turn: Turn) -> Result:
-    """Of a finished practice turn."""
-    counted = _counted(turn.exam_id)
-    return Result(turn, _correct(turn.grid, counted), len(counted))
+def result_of(sitting: OnlineSitting) -> Result:
+    """Of a finished practice sitting."""
+    counted = _counted(sitting.exam_id)
+    return Result(sitting, _correct(sitting.grid, counted), len(counted))
 
 
 def results_of(player: Player, exam: Exam | None = None) -> list[Result]:
     """Newest first."""
-    finished = Turn.objects.filter(player.owns, pool=Pool.PRACTICE, finished_at__isnull=False)
+    finished = OnlineSitting.objects.filter(
+        player.owns, pool=Pool.PRACTICE, finished_at__isnull=False
+    )
     if exam:
         finished = finished.filter(exam=exam)
-    turns = list(finished.select_related("exam").order_by("-started")[:RESULTS_LISTED])
-    counted = {exam_id: _counted(exam_id) for exam_id in {turn.exam_id for turn in turns}}
+    sittings = list(finished.select_related("exam").order_by("-started")[:RESULTS_LISTED])
+    counted = {exam_id: _counted(exam_id) for exam_id in {sitting.exam_id for sitting in sittings}}
     return [
-        Result(turn, _correct(turn.grid, counted[turn.exam_id]), len(counted[turn.exam_id]))
-        for turn in turns
+        Result(
+            sitting, _correct(sitting.grid, counted[sitting.exam_id]), len(counted[sitting.exam_id])
+        )
+        for sitting in sittings
     ]
 
 
 def standings(exam: Exam) -> list[Standing]:
     """Every ranked sitting. Equal counts share a rank: speed earns nothing."""
     counted = _counted(exam.pk)
-    ranked = exam.turns.filter(ranked=True, finished_at__isnull=False)
+    ranked = exam.online_sittings.filter(ranked=True, finished_at__isnull=False)
     rows = [
-        Standing(0, alias, _correct(grid, counted), started, turn_id)
-        for turn_id, alias, grid, started in ranked.values_list(
+        Standing(0, alias, _correct(grid, counted), started, sitting_id)
+        for sitting_id, alias, grid, started in ranked.values_list(
             "pk", "user__alias", "grid", "started"
         )
     ]

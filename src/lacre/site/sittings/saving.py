@@ -1,6 +1,6 @@
 """Saving a sitter's answers. Hundreds may do it at once, so it is two plain SQL statements.
 
-The write checks the clock by itself and needs no transaction: `turns.finish` locks the same row.
+The write checks the clock by itself and needs no transaction: `online.finish` locks the same row.
 """
 
 from collections.abc import Sequence
@@ -21,20 +21,21 @@ from lacre.terms import Pool
 
 # An item voided in mid-sitting still takes an answer, or the rest would be refused with it.
 _TARGETS = """
-    SELECT turn.pool, (SELECT sheets FROM site_deskkeys ORDER BY id DESC LIMIT 1),
+    SELECT sitting.pool, (SELECT sheets FROM site_deskkeys ORDER BY id DESC LIMIT 1),
         placement.number, item.id, {array_length}(item.options)
-    FROM site_turn turn
+    FROM site_turn sitting
     LEFT JOIN site_placement placement
-        ON placement.exam_id = turn.exam_id AND placement.number IN ({numbers})
+        ON placement.exam_id = sitting.exam_id AND placement.number IN ({numbers})
     LEFT JOIN site_item item ON item.id = placement.item_id
-    WHERE turn.id = %s AND (turn.user_id = %s OR (turn.user_id IS NULL AND turn.visitor = %s))
+    WHERE sitting.id = %s
+        AND (sitting.user_id = %s OR (sitting.user_id IS NULL AND sitting.visitor = %s))
 """
-# A stale answer rewrites the row unchanged, so that no row written means that the turn is over.
+# A stale answer rewrites the row unchanged, so that no row written means that the sitting is over.
 _SAVE = """
     INSERT INTO site_savedanswer AS saved (turn_id, item_id, envelope, sequence)
-    SELECT turn.id, given.* FROM site_turn turn, ({rows}) given
-    WHERE turn.id = %s AND turn.finished_at IS NULL AND turn.deadline > %s AND NOT EXISTS (
-        SELECT 1 FROM site_sitting WHERE id = turn.sitting_id AND voided_at IS NOT NULL
+    SELECT sitting.id, given.* FROM site_turn sitting, ({rows}) given
+    WHERE sitting.id = %s AND sitting.finished_at IS NULL AND sitting.deadline > %s AND NOT EXISTS (
+        SELECT 1 FROM site_sitting WHERE id = sitting.sitting_id AND voided_at IS NOT NULL
     ) {lock}
     ON CONFLICT (turn_id, item_id) DO UPDATE SET
         envelope = CASE WHEN {newer} THEN excluded.envelope ELSE saved.envelope END,
@@ -45,12 +46,12 @@ _DIALECTS = {
     "postgresql": {
         "array_length": "jsonb_array_length",
         "row": "SELECT %s::text, %s::bytea, %s::bigint",
-        "lock": "FOR NO KEY UPDATE OF turn",
+        "lock": "FOR NO KEY UPDATE OF sitting",
     },
 }
 
 
-class TurnOverError(InputError):
+class SittingOverError(InputError):
     def __init__(self) -> None:
         super().__init__(N_("This sitting has ended."))
 
@@ -64,7 +65,7 @@ class Given(NamedTuple):
 
 
 @sensitive_variables()
-def save_answers(turn_id: str, answers: Sequence[Given], *, player: Player) -> None:
+def save_answers(sitting_id: str, answers: Sequence[Given], *, player: Player) -> None:
     """Keep each answer in an envelope, unless a newer one is there. All are kept, or none."""
     newest = {one.number: one for one in sorted(answers, key=lambda one: one.sequence)}
     if not newest:
@@ -73,7 +74,7 @@ def save_answers(turn_id: str, answers: Sequence[Given], *, player: Player) -> N
     with connection.cursor() as cursor:
         user, visitor = player.user.pk if player.user else None, player.visitor or None
         query = _TARGETS.format(numbers=", ".join(["%s"] * len(newest)), **dialect)
-        cursor.execute(query, [*newest, turn_id, user, visitor])
+        cursor.execute(query, [*newest, sitting_id, user, visitor])
         if not (targets := cursor.fetchall()):
             raise Http404
         if {number for _, _, number, _, _ in targets} != set(newest):
@@ -91,6 +92,6 @@ def save_answers(turn_id: str, answers: Sequence[Given], *, player: Player) -> N
         rows = " UNION ALL ".join([dialect["row"]] * len(targets))
         query = _SAVE.format(rows=rows, newer="excluded.sequence > saved.sequence", **dialect)
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        cursor.execute(query, [*values, turn_id, now])
+        cursor.execute(query, [*values, sitting_id, now])
         if not cursor.rowcount:
-            raise TurnOverError
+            raise SittingOverError

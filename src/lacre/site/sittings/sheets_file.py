@@ -12,7 +12,7 @@ from lacre.site.exams.lifecycle import lock_open
 from lacre.site.log import Action, record
 from lacre.site.models import Exam, SavedAnswer, Sitting, User
 from lacre.site.rules import require_operator
-from lacre.site.sittings.turns import close_overdue
+from lacre.site.sittings.online import close_overdue
 from lacre.terms import Pool, Presentation
 
 
@@ -24,16 +24,17 @@ def export_sheets(exam: Exam, *, actor: User) -> bytes:
     close_overdue()
     with transaction.atomic():
         lock_open(exam)
-        sittings = list(exam.sittings.filter(turn__finished_at__isnull=False).order_by("started"))
+        finished = exam.sittings.filter(online_sitting__finished_at__isnull=False)
+        sittings = list(finished.order_by("started"))
         if not sittings:
             raise InputError("Nobody has finished this test yet, so there are no sheets.")
         record(Action.EXPORTED_SHEETS, actor=actor, exam=exam, detail=len(sittings))
-    # A finished turn takes no more answers, so these are read without holding up other sitters.
+    # A finished sitting takes no more answers, so these are read without holding up other sitters.
     answers: dict[str, dict[str, bytes]] = defaultdict(dict)
-    saved = SavedAnswer.objects.filter(turn__exam=exam).order_by("turn_id", "item_id")
-    for turn, item, envelope in saved.values_list("turn_id", "item_id", "envelope").iterator():
+    saved = SavedAnswer.objects.filter(sitting__exam=exam).order_by("sitting_id", "item_id")
+    for sitting, item, envelope in saved.values_list("sitting", "item", "envelope").iterator():
         if envelope is not None:
-            answers[turn][item] = bytes(envelope)
+            answers[sitting][item] = bytes(envelope)
     sheets = tuple(_sheet(sitting, answers[sitting.pk]) for sitting in sittings)
     return for_the_desk(SheetsFile(exam=exam.pk, fingerprint=exam.fingerprint, sheets=sheets))
 

@@ -1,14 +1,14 @@
 from django.urls import include, path
 
-from lacre.site.sittings.views import playing, turns
+from lacre.site.sittings.views import playing, under_way
 
-_one_turn = [
-    path("", turns.show, name="turn"),
-    path("state/", turns.state, name="turn-state"),
-    path("answers/", turns.save, name="turn-answers"),
-    path("finish/", turns.finish, name="turn-finish"),
-    path("items/<int:item>/plates/<int:number>/", turns.plate, name="turn-plate"),
-    path("items/<int:item>/reading/", turns.reading, name="turn-reading"),
+_one_sitting = [
+    path("", under_way.show, name="sitting"),
+    path("state/", under_way.state, name="sitting-state"),
+    path("answers/", under_way.save, name="sitting-answers"),
+    path("finish/", under_way.finish, name="sitting-finish"),
+    path("items/<int:item>/plates/<int:number>/", under_way.plate, name="sitting-plate"),
+    path("items/<int:item>/reading/", under_way.reading, name="sitting-reading"),
 ]
 
 urlpatterns = [
@@ -17,5 +17,5 @@ urlpatterns = [
     path("practice/<slug:exam_id>/difficulty/", playing.difficulty, name="difficulty"),
     path("my-tests/", playing.my_tests, name="my-tests"),
     path("my-tests/<slug:exam_id>/", playing.sit, name="sit"),
-    path("sittings/<slug:turn_id>/", include(_one_turn)),
+    path("sittings/<slug:sitting_id>/", include(_one_sitting)),
 ]

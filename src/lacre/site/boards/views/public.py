@@ -13,7 +13,7 @@ from lacre.site.boards import board_files
 from lacre.site.boards.board import Board, build_board, published_exams
 from lacre.site.boards.board_audit import leaderboard
 from lacre.site.models import DeskKeys
-from lacre.site.sittings.turns import close_overdue
+from lacre.site.sittings.online import close_overdue
 from lacre.site.web.responses import download
 
 

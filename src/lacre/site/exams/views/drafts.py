@@ -10,7 +10,7 @@ from lacre.site.exams import assembly, lifecycle
 from lacre.site.exams.forms import ChoiceForm, DraftForm, NewExamForm, families_text
 from lacre.site.exams.overview import tests_of
 from lacre.site.models import Exam, Item, User
-from lacre.site.review.states import ReviewState, Stage, review_states
+from lacre.site.review.states import ReviewStage, ReviewState, review_states
 from lacre.site.rules import is_operator, require_builder
 from lacre.site.stored_items import items_of
 from lacre.site.web.responses import for_authors, form_page, posted
@@ -93,4 +93,4 @@ def _states_for(actor: User, items: list[Item]) -> dict[str, ReviewState]:
     if is_operator(actor):
         return review_states(items)
     own = review_states(item for item in items if item.author_id == actor.pk)
-    return {item: state for item, state in own.items() if state.stage == Stage.DISPUTED}
+    return {item: state for item, state in own.items() if state.stage == ReviewStage.DISPUTED}

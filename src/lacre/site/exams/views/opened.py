@@ -19,10 +19,10 @@ from lacre.site.exams.overview import waiting_sheets
 from lacre.site.exams.views.drafts import draft_page
 from lacre.site.models import Exam, State, User
 from lacre.site.review.near_duplicates import near_duplicates
-from lacre.site.review.states import Stage, review_states
+from lacre.site.review.states import ReviewStage, review_states
 from lacre.site.rules import is_operator, require_builder
+from lacre.site.sittings.online import close_overdue
 from lacre.site.sittings.sheets_file import export_sheets
-from lacre.site.sittings.turns import close_overdue
 from lacre.site.stored_items import items_of
 from lacre.site.web.responses import (
     download,
@@ -74,7 +74,7 @@ def open_test(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     states = review_states(items)
     unsettled: defaultdict[str, list[int]] = defaultdict(list)
     for number, item in enumerate(items, 1):
-        if item.origin == Origin.WRITTEN and states[item.pk].stage != Stage.AGREED:
+        if item.origin == Origin.WRITTEN and states[item.pk].stage != ReviewStage.AGREED:
             unsettled[states[item.pk].label].append(number)
     form = OpeningForm(*posted(request), pool=exam.pool)
     return form_page(

@@ -13,7 +13,7 @@ from lacre.site.exams.practice_sets import missing_sets
 from lacre.site.intake.keys import current_keys, set_keys
 from lacre.site.models import Item, User
 from lacre.site.review.near_duplicates import near_duplicates
-from lacre.site.sittings.turns import close_overdue
+from lacre.site.sittings.online import close_overdue
 from lacre.site.web.responses import for_operators, form_page, posted
 from lacre.terms import Pool
 

@@ -15,7 +15,7 @@ from lacre.site.models import Item, User
 from lacre.site.review import exchange
 from lacre.site.review.forms import VerdictsForm
 from lacre.site.review.near_duplicates import near_duplicates
-from lacre.site.review.states import Stage, review_states
+from lacre.site.review.states import ReviewStage, review_states
 from lacre.site.web.responses import for_operators, form_page, posted
 
 _PER_PAGE = 100
@@ -30,11 +30,11 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
 
     rows = Item.objects.select_related("author").only("pool", "text", "version", "author__username")
     items = {item.pk: item for item in rows.order_by("-warranted_at", "pk")}
-    states, order = review_states(items.values()), list(Stage)
+    states, order = review_states(items.values()), list(ReviewStage)
 
     def urgency(item: Item) -> tuple[bool, bool, int]:
         state = states[item.pk]
-        return state.stage != Stage.DISPUTED, not state.flags, order.index(state.stage)
+        return state.stage != ReviewStage.DISPUTED, not state.flags, order.index(state.stage)
 
     pages = Paginator(sorted(items.values(), key=urgency), _PER_PAGE)
     return form_page(

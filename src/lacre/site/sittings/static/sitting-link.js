@@ -129,7 +129,7 @@ export class Link {
     this.csrf = state.csrf;
     for (const { number, ...held } of state.answers) this.#held.set(number, held);
     if (!this.#memory) {
-      this.#memory = await openMemory(this.#addresses.turn, state.deadline, state.key);
+      this.#memory = await openMemory(this.#addresses.sitting, state.deadline, state.key);
       this.#memory.watch(async (number) => {
         await this.#recall(number);
         this.#changed();

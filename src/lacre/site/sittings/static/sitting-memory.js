@@ -7,13 +7,13 @@ const NONCE_BYTES = 12;
 const [CHOICE_BYTES, WRITTEN_BYTES] = [128, 4224];
 const KEPT_AFTER_DEADLINE_MS = 24 * 3600 * 1000; // slack for a device whose clock is wrong
 
-/** Drop the records of one turn, and those of any turn that ended long ago. */
-export function forget(turn) {
+/** Drop the records of one sitting, and those of any sitting that ended long ago. */
+export function forget(sitting) {
   try {
     for (const name of Object.keys(localStorage).filter((one) => one.startsWith(PREFIX))) {
       const [owner, deadline] = name.slice(PREFIX.length).split(".");
       const stale = Number(deadline) + KEPT_AFTER_DEADLINE_MS < Date.now();
-      if (owner === turn || stale) localStorage.removeItem(name);
+      if (owner === sitting || stale) localStorage.removeItem(name);
     }
   } catch {
     // Storage is turned off, so there is nothing to drop.
@@ -21,10 +21,10 @@ export function forget(turn) {
 }
 
 /** Without storage or WebCrypto (plain HTTP) nothing is remembered, and the sitting goes on. */
-export async function openMemory(turn, deadline, keyInHex) {
+export async function openMemory(sitting, deadline, keyInHex) {
   const bytes = Uint8Array.from(keyInHex.match(/../g), (pair) => parseInt(pair, 16));
   const key = await crypto.subtle?.importKey("raw", bytes, "AES-GCM", false, ["encrypt", "decrypt"]);
-  const prefix = `${PREFIX}${turn}.${deadline}.`;
+  const prefix = `${PREFIX}${sitting}.${deadline}.`;
   const cipher = (iv, number) => ({ name: "AES-GCM", iv, additionalData: Uint32Array.of(number) });
   let writing = Promise.resolve();
 

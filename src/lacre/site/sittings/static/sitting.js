@@ -127,7 +127,7 @@ function leave() {
   if (leaving) return;
   leaving = true;
   byId("sheet").hidden = true;
-  forget(paper.dataset.turn);
+  forget(paper.dataset.sitting);
   location.replace(paper.dataset.page);
 }
 

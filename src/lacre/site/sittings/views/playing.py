@@ -10,7 +10,7 @@ from lacre.measure.page import report_html
 from lacre.pages.translation import explain
 from lacre.site.models import Exam, State, User
 from lacre.site.models.people import SMALLEST_BATCH
-from lacre.site.sittings import practice, turns
+from lacre.site.sittings import online, practice
 from lacre.site.sittings.attendance import attendance, benchmarks_of
 from lacre.site.sittings.difficulty import current_figures, is_measured
 from lacre.site.sittings.players import STARTS_PER_PLAYER, TooManyStartsError
@@ -22,13 +22,13 @@ from lacre.site.web.responses import for_roles
 @never_cache
 @require_safe
 def practice_tests(request: HttpRequest) -> HttpResponse:
-    turns.close_overdue()
+    online.close_overdue()
     player = player_of(request)
-    under_way = {turn.exam_id: turn for turn in turns.running().filter(player.owns)}
+    under_way = {sitting.exam_id: sitting for sitting in online.running().filter(player.owns)}
     offers = [
         {
             "exam": exam,
-            "size": turns.standing_items(exam.pk).count(),
+            "size": online.standing_items(exam.pk).count(),
             "running": under_way.get(exam.pk),
             "results": practice.results_of(player, exam),
             "leaders": practice.standings(exam)[:3],
@@ -41,7 +41,7 @@ def practice_tests(request: HttpRequest) -> HttpResponse:
 @require_safe
 def difficulty(request: HttpRequest, exam_id: str) -> HttpResponse:
     exam = get_object_or_404(practice.practice_exams(), pk=exam_id)
-    turns.close_overdue()
+    online.close_overdue()
     figures = current_figures(exam)
     context = {"exam": exam, "report": figures and report_html(figures), "batch": SMALLEST_BATCH}
     return render(request, "sittings/difficulty.html", context)
@@ -51,21 +51,23 @@ def difficulty(request: HttpRequest, exam_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def play(request: HttpRequest, exam_id: str) -> HttpResponse:
     exam = get_object_or_404(practice.practice_exams(), pk=exam_id)
-    turns.close_overdue()
+    online.close_overdue()
     token = token_of(request)
     player = player_of(request, token)
     refusal = None
     if request.method == "POST":
         try:
-            return remember(redirect("turn", turns.start_practice(exam, player=player).pk), token)
+            return remember(
+                redirect("sitting", online.start_practice(exam, player=player).pk), token
+            )
         except InputError as error:
             refusal = error
     context = {
         "exam": exam,
-        "size": turns.standing_items(exam.pk).count(),
+        "size": online.standing_items(exam.pk).count(),
         "refusal": refusal and explain(refusal),
-        "running": turns.running().filter(player.owns, exam=exam).first(),
-        "would_rank": turns.would_rank(exam, player),
+        "running": online.running().filter(player.owns, exam=exam).first(),
+        "would_rank": online.would_rank(exam, player),
         "results": practice.results_of(player, exam),
         "table": practice.standings(exam)[: practice.TABLE_ROWS],
         "is_measured": is_measured(exam),
@@ -80,11 +82,11 @@ def play(request: HttpRequest, exam_id: str) -> HttpResponse:
 @for_roles()
 @require_safe
 def my_tests(request: HttpRequest, actor: User) -> HttpResponse:
-    turns.close_overdue()
+    online.close_overdue()
     player = player_of(request)
     context = {
         "seats": [attendance(exam, actor) for exam in benchmarks_of(actor)],
-        "playing": turns.running().filter(player.owns, sitting=None).select_related("exam"),
+        "playing": online.running().filter(player.owns, board_row=None).select_related("exam"),
         "results": practice.results_of(player),
     }
     return render(request, "sittings/my_tests.html", context)
@@ -93,16 +95,16 @@ def my_tests(request: HttpRequest, actor: User) -> HttpResponse:
 @for_roles()
 def sit(request: HttpRequest, actor: User, exam: Exam) -> HttpResponse:
     get_object_or_404(benchmarks_of(actor), pk=exam.pk)
-    turns.close_overdue()
+    online.close_overdue()
     refusal = ""
     if request.method == "POST":
         try:
-            return redirect("turn", turns.start_benchmark(exam, actor=actor).pk)
+            return redirect("sitting", online.start_benchmark(exam, actor=actor).pk)
         except InputError as error:
             refusal = explain(error)
     context = {
         "exam": exam,
-        "size": turns.standing_items(exam.pk).count(),
+        "size": online.standing_items(exam.pk).count(),
         "refusal": refusal,
         "seat": attendance(exam, actor),
         "insider": knows_items(actor, exam),

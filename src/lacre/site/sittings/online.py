@@ -1,6 +1,6 @@
-"""A person's time at a test: starting and finishing, all by the server's clock.
+"""A person's sitting on the site: starting and finishing, all by the server's clock.
 
-Nothing runs at the deadline. A turn is over once it has passed, whatever its row says, and
+Nothing runs at the deadline. A sitting is over once it has passed, whatever its row says, and
 `close_overdue` brings the rows up to date for whoever is about to read results.
 """
 
@@ -21,11 +21,11 @@ from lacre.site.intake.keys import practice_key, required_keys
 from lacre.site.intake.sealing import is_practice_key
 from lacre.site.models import (
     Exam,
+    OnlineSitting,
     Placement,
     Seat,
     Sitting,
     State,
-    Turn,
     User,
     VoidedItem,
 )
@@ -34,9 +34,9 @@ from lacre.site.stored_items import knows_items
 from lacre.terms import EntrantKind, Method, Mode, Pool
 
 
-def running() -> QuerySet[Turn]:
-    return Turn.objects.filter(
-        finished_at=None, deadline__gt=timezone.now(), sitting__voided_at=None
+def running() -> QuerySet[OnlineSitting]:
+    return OnlineSitting.objects.filter(
+        finished_at=None, deadline__gt=timezone.now(), board_row__voided_at=None
     )
 
 
@@ -46,14 +46,14 @@ def standing_items(exam_id: str) -> QuerySet[Placement]:
     return Placement.objects.filter(exam=exam_id).exclude(number__in=voided)
 
 
-def memory_key(turn: Turn) -> str:
+def memory_key(sitting: OnlineSitting) -> str:
     """256 bits in hex, under which a browser remembers its choices. It is stored nowhere."""
-    return keyed_digest("memory", turn.pk)
+    return keyed_digest("memory", sitting.pk)
 
 
 @transaction.atomic
-def start_benchmark(exam: Exam, *, actor: User) -> Turn:
-    """Start the clock, or return the turn that is already running."""
+def start_benchmark(exam: Exam, *, actor: User) -> OnlineSitting:
+    """Start the clock, or return the sitting that is already running."""
     lock(exam)
     if exam.pool != Pool.BENCHMARK or not Seat.objects.filter(exam=exam, user=actor).exists():
         raise PermissionDenied
@@ -66,29 +66,29 @@ def start_benchmark(exam: Exam, *, actor: User) -> Turn:
     _require_open(exam)
     required_keys()
     first, insider = not earlier.exists(), knows_items(actor, exam)
-    turn = _new_turn(exam, actor, first=first, ranked=not insider)
-    turn.sitting = Sitting.objects.create(
-        id=turn.pk,
-        desk_id=turn.pk,
+    sitting = _new_sitting(exam, actor, first=first, ranked=not insider)
+    sitting.board_row = Sitting.objects.create(
+        id=sitting.pk,
+        desk_id=sitting.pk,
         exam=exam,
         entrant_kind=EntrantKind.PERSON,
         entrant_key=entrant_key,
-        entrant_name=f"P-{turn.pk[:6].upper()}",
+        entrant_name=f"P-{sitting.pk[:6].upper()}",
         shown_before=insider or not first,
         mode=Mode.ANSWERS,
-        presentation=turn.presentation,
+        presentation=sitting.presentation,
         method=Method.SITE,
-        ranked=turn.ranked,
-        started=turn.started,
+        ranked=sitting.ranked,
+        started=sitting.started,
     )
-    turn.save(force_insert=True)
-    log_showing(exam, to=turn.sitting.entrant_name, sitting=turn.sitting)
-    return turn
+    sitting.save(force_insert=True)
+    log_showing(exam, to=sitting.board_row.entrant_name, sitting=sitting.board_row)
+    return sitting
 
 
 @transaction.atomic
-def start_practice(exam: Exam, *, player: Player) -> Turn:
-    """Start the clock, or return the turn that is already running."""
+def start_practice(exam: Exam, *, player: Player) -> OnlineSitting:
+    """Start the clock, or return the sitting that is already running."""
     lock(exam)
     if exam.pool != Pool.PRACTICE or not player.visitor:
         raise PermissionDenied
@@ -96,57 +96,57 @@ def start_practice(exam: Exam, *, player: Player) -> Turn:
         return current
     _require_open(exam)
     check_rate(exam, player, timezone.now())
-    first = not exam.turns.filter(player.owns).exists()
-    turn = _new_turn(exam, player.user, first=first, ranked=would_rank(exam, player))
-    turn.visitor, turn.address = player.visitor, "" if player.user else player.address
-    turn.save(force_insert=True)
-    return turn
+    first = not exam.online_sittings.filter(player.owns).exists()
+    sitting = _new_sitting(exam, player.user, first=first, ranked=would_rank(exam, player))
+    sitting.visitor, sitting.address = player.visitor, "" if player.user else player.address
+    sitting.save(force_insert=True)
+    return sitting
 
 
 def would_rank(exam: Exam, player: Player) -> bool:
     """Only a signed-in player's first sight of a practice test ranks."""
     if player.user is None or knows_items(player.user, exam):
         return False
-    return not exam.turns.filter(player.owns).exists()
+    return not exam.online_sittings.filter(player.owns).exists()
 
 
-def finish(turn: Turn) -> None:
+def finish(sitting: OnlineSitting) -> None:
     """Submit what was saved. Finishing again changes nothing."""
     marks: dict[bytes, bool] = {}
-    if turn.pool == Pool.PRACTICE:
-        _mark_practice(turn, marks)  # a written answer can take seconds: not under the lock
+    if sitting.pool == Pool.PRACTICE:
+        _mark_practice(sitting, marks)  # a written answer can take seconds: not under the lock
     with transaction.atomic():
-        turn.refresh_from_db(from_queryset=Turn.objects.select_for_update())
-        if turn.finished_at:
+        sitting.refresh_from_db(from_queryset=OnlineSitting.objects.select_for_update())
+        if sitting.finished_at:
             return
-        turn.finished_at = min(timezone.now(), turn.deadline)
-        if turn.pool == Pool.PRACTICE:
-            turn.grid = _mark_practice(turn, marks)
-            turn.correct = sum(turn.grid.values())
-            turn.answered = turn.answers.exclude(envelope=None).count()
-            turn.answers.all().delete()
+        sitting.finished_at = min(timezone.now(), sitting.deadline)
+        if sitting.pool == Pool.PRACTICE:
+            sitting.grid = _mark_practice(sitting, marks)
+            sitting.correct = sum(sitting.grid.values())
+            sitting.answered = sitting.answers.exclude(envelope=None).count()
+            sitting.answers.all().delete()
         else:
-            seconds = max(0.0, (turn.finished_at - turn.started).total_seconds())
-            Sitting.objects.filter(pk=turn.pk, seconds=None).update(seconds=seconds)
-        turn.save(update_fields=["finished_at", "correct", "grid", "answered"])
+            seconds = max(0.0, (sitting.finished_at - sitting.started).total_seconds())
+            Sitting.objects.filter(pk=sitting.pk, seconds=None).update(seconds=seconds)
+        sitting.save(update_fields=["finished_at", "correct", "grid", "answered"])
 
 
 def close_overdue() -> None:
-    """Finish every turn whose time ran out or whose sitting was voided. Cheap if there is none."""
+    """Finish every sitting that ran out of time or was voided. Cheap if there is none."""
     now = timezone.now()
-    unfinished = Turn.objects.filter(finished_at=None)
-    over = unfinished.filter(Q(deadline__lte=now) | Q(sitting__voided_at__isnull=False))
+    unfinished = OnlineSitting.objects.filter(finished_at=None)
+    over = unfinished.filter(Q(deadline__lte=now) | Q(board_row__voided_at__isnull=False))
     if not over.exists():
         return
     # A whole hall reaches a benchmark's deadline at once, and there is nothing to mark.
     out_of_time = unfinished.filter(pool=Pool.BENCHMARK, deadline__lte=now)
     with transaction.atomic():
         limit = Exam.objects.filter(pk=OuterRef("exam")).values("time_limit")
-        sittings = Sitting.objects.filter(pk__in=out_of_time.values("sitting"), seconds=None)
-        sittings.update(seconds=Subquery(limit))
+        rows = Sitting.objects.filter(pk__in=out_of_time.values("board_row"), seconds=None)
+        rows.update(seconds=Subquery(limit))
         out_of_time.update(finished_at=F("deadline"))
-    for turn in over:
-        finish(turn)
+    for sitting in over:
+        finish(sitting)
 
 
 def _require_open(exam: Exam) -> None:
@@ -154,9 +154,9 @@ def _require_open(exam: Exam) -> None:
         raise InputError("This test is not open for new sittings.")
 
 
-def _new_turn(exam: Exam, user: User | None, *, first: bool, ranked: bool) -> Turn:
+def _new_sitting(exam: Exam, user: User | None, *, first: bool, ranked: bool) -> OnlineSitting:
     now = timezone.now()
-    return Turn(
+    return OnlineSitting(
         id=new_id(),
         exam=exam,
         pool=exam.pool,
@@ -170,12 +170,12 @@ def _new_turn(exam: Exam, user: User | None, *, first: bool, ranked: bool) -> Tu
 
 
 @sensitive_variables()
-def _mark_practice(turn: Turn, marks: dict[bytes, bool]) -> dict[str, bool]:
+def _mark_practice(sitting: OnlineSitting, marks: dict[bytes, bool]) -> dict[str, bool]:
     """`marks` remembers the envelopes already marked."""
     key = practice_key()
-    envelopes = dict(turn.answers.values_list("item_id", "envelope"))
+    envelopes = dict(sitting.answers.values_list("item_id", "envelope"))
     grid = {}
-    for placement in standing_items(turn.exam_id).select_related("item"):
+    for placement in standing_items(sitting.exam_id).select_related("item"):
         item, envelope = placement.item, bytes(envelopes.get(placement.item_id) or b"")
         if envelope and envelope not in marks:
             answer = load_answer(key.open(envelope, "An answer"))
