@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from lacre.errors import InputError
+from lacre.tables.source import Source
 from lacre.tables.text import MIB, read_text, zstd
 
 TEXT = "Año, señal y “precio”: 5 €\nsegunda línea\n"
@@ -42,10 +43,52 @@ def test_the_first_accent_may_come_late_or_between_blocks(saved, encoding, befor
     assert read_text(saved(text.encode(encoding))) == text
 
 
-def test_another_alphabet_is_recognised(saved):
-    text = "Модель правильно ответила на большинство вопросов этого теста.\n" * 3
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "start",
+    ["modelo,matemáticas,código", "Peña,Ibáñez,Núñez", "sí,no", "20 °C,20 °F", "8×7B"],
+)
+def test_a_table_of_numbers_with_a_few_accents_is_not_taken_for_chinese(saved, encoding, start):
+    text = f"{start}\nA,29.4,79.3\nB,73.5,37.9\nC,54.7,51.5\n"
 
-    assert read_text(saved(text.encode("cp1251"))) == text
+    assert read_text(saved(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-16-le", "• Answer briefly\n• Use a letter\n"),
+        ("cp1251", "Модель правильно ответила на большинство вопросов этого теста.\n"),
+        ("cp1255", "המודל ענה נכון על רוב השאלות במבחן הזה.\n"),
+        ("cp932", "このモデルはテストのほとんどの問題に正しく答えました。\n"),
+        ("gb18030", "模型,数学,代码\n通义千问,29.4,79.3\n文心一言,73.5,37.9\n"),
+    ],
+)
+def test_text_outside_latin_1_is_recognised(saved, encoding, text):
+    assert read_text(saved(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "Latin_1", "UTF8", "utf-16-be"])
+def test_a_given_encoding_overrules_the_guess(saved, encoding):
+    text = "Ã±: ¿qué año?\n"
+
+    assert read_text(Source.of(saved(text.encode(encoding)), encoding)) == text
+
+
+def test_a_byte_order_mark_overrules_a_given_encoding(saved):
+    assert read_text(Source.of(saved(TEXT.encode("utf-8-sig")), "cp850")) == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "utf-16"])
+def test_a_given_encoding_that_does_not_fit_is_refused(saved, encoding):
+    with pytest.raises(InputError, match=f"not valid {encoding} text"):
+        read_text(Source.of(saved(TEXT.encode("cp1252")), encoding))
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "", "base64", "undefined", "a\0"])
+def test_an_unknown_encoding_is_refused(saved, encoding):
+    with pytest.raises(InputError, match="There is no text encoding"):
+        Source.of(saved(b"text"), encoding)
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, zstd.compress])
@@ -60,6 +103,8 @@ def test_the_limit_is_on_the_text_and_not_on_the_archive(saved, pack):
     [
         (gzip.compress(TEXT.encode())[:-12], "cut short"),
         (zstd.compress(TEXT.encode())[:-5], "cut short"),
+        (bytes(64), "not a text file"),
+        (gzip.compress(gzip.compress(b"twice")), "not a text file"),
         (b"PK\x03\x04sheet", "not a text file"),
         (b"plain at first\x00\x01\x02", "not a text file"),
         (TEXT.encode() + b"\xff!", "Save it as UTF-8"),

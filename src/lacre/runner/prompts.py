@@ -10,6 +10,8 @@ from lacre.errors import InputError
 from lacre.items.item import Item, Plate
 from lacre.items.mentions import MENTION, mentions
 from lacre.runner.provider import Part, Request
+from lacre.tables.source import Source
+from lacre.tables.text import MIB, read_text
 from lacre.terms import Labels, Language, Mode, Presentation
 
 MAX_PROMPT_BYTES = 100_000
@@ -94,25 +96,13 @@ def open_set_prompt(language: Language, mode: Mode, presentation: Presentation) 
     return " ".join([_PROMPTS[language][presentation], *transcribe, _STEPWISE[language]])
 
 
-def read_prompt(path: Path) -> str:
+def read_prompt(file: Source | Path) -> str:
     """A user's own instructions. `{labels}` stands for the item's labels; the rest is literal."""
-    from charset_normalizer import from_bytes
-
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_PROMPT_BYTES + 1)
-    except OSError as error:
-        raise InputError(
-            "Cannot read {file}: {reason}.", file=path, reason=error.strerror
-        ) from None
-    if len(data) > MAX_PROMPT_BYTES:
-        raise InputError("{file} is over 100 kB, too long for a prompt.", file=path)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = str(from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best() or "")
-    if not text.strip() or "\0" in text:
-        raise InputError("{file} holds no text. Save the prompt as plain UTF-8.", file=path)
+    text = read_text(file, limit=MIB)
+    if len(text.encode()) > MAX_PROMPT_BYTES:
+        raise InputError("{file} is over 100 kB, too long for a prompt.", file=file)
+    if not text.strip():
+        raise InputError("{file} holds no text. Save the prompt as plain UTF-8.", file=file)
     return "\n".join(text.strip().splitlines())
 
 

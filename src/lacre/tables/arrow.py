@@ -82,7 +82,8 @@ def read_parquet(source: Source, data: BinaryIO, limits: Limits) -> Table:
 
 def _utf8(source: Source, text: TextIO) -> Any:
     """Arrow reads ahead on a thread of its own, so it is given no Python object to read from."""
-    if source.path and text.encoding == "utf-8-sig" and type(text.buffer).__module__ == "_io":
+    is_utf8 = text.encoding in ("utf-8", "utf-8-sig")
+    if source.path and is_utf8 and type(text.buffer).__module__ == "_io":
         return pa.OSFile(os.fspath(source.path))
     text.seek(0)
     copy = pa.BufferOutputStream()

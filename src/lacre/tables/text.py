@@ -5,14 +5,15 @@ decompression bomb or a damaged archive is refused before any of it is parsed, a
 on the last line cannot change the encoding half-way. Nothing is written to disk.
 """
 
-import codecs
 import gzip
 import io
+import json
 import re
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -28,15 +29,10 @@ MIB = 1 << 20
 LARGEST_FILE = 1024 * MIB
 """In bytes, after decompression."""
 
-_BOMS = [  # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-]
+_SAMPLE = 64 * 1024
 _ZSTD_FRAME = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
-_NOT_TEXT = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{20})[\x01-\x7f]+([\x01-\x7f]{20})")
+_NOT_TEXT = (b"PK\x03\x04", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11", bytes(4))
 _OTHER_ALPHABETS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"]
 
 
@@ -52,7 +48,7 @@ def open_text(file: Source | Path, *, limit: int = LARGEST_FILE) -> Iterator[Tex
             data.seek(0)
         try:
             yield stack.enter_context(io.TextIOWrapper(data, encoding))
-        except UnicodeDecodeError as error:
+        except UnicodeError as error:
             raise InputError(
                 "{file} is not valid {encoding} text. Save it as UTF-8.",
                 file=source,
@@ -90,7 +86,7 @@ def rereadable(file: Source | Path, *, limit: int = LARGEST_FILE) -> Source:
     if source.path is None or source.path.is_file() or source.path.is_dir():
         return source
     with _explained(source), _stored(source, source.within(limit)) as held:
-        return Source(source.name, held.read(), source.limit)
+        return replace(source, content=held.read())
 
 
 @contextmanager
@@ -147,47 +143,29 @@ def _check_size(size: int, source: Source, limit: int) -> None:
 
 
 def _encoding(data: BinaryIO, source: Source, limit: int) -> str:
-    head = data.read(4096)
+    head = data.read(8)
     data.seek(0)
-    declared = next((name for bom, name in _BOMS if head.startswith(bom)), _unmarked_utf16(head))
-    if declared and declared != "utf-8-sig":
-        for _ in _blocks(data, source, limit):
-            pass
-        return declared
-
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    sample = b""
-    valid = invalid = 0
+    sample, has_zeros = b"", False
     for block in _blocks(data, source, limit):
-        if b"\0" in block or head.startswith(_NOT_TEXT):
-            raise InputError("{file} is not a text file. Export it as UTF-8 text.", file=source)
-        if block.isascii() and not decoder.getstate()[0]:
-            continue
-        text = decoder.decode(block)
-        replaced = text.count("\ufffd")
-        faults = max(0, replaced - block.count("\ufffd".encode()))
-        valid += len(text) - len(text.encode("ascii", "ignore")) - faults
-        invalid += faults
-        sample = sample or (block if faults else b"")
-    invalid += len(decoder.getstate()[0])
-    # UTF-8 with a few bad bytes is damaged, and fails when read; a code page would garble it all.
-    return "utf-8-sig" if declared or valid >= invalid else _code_page(sample)
+        has_zeros = has_zeros or b"\0" in block
+        if len(sample) < _SAMPLE and (has_zeros or not block.isascii()):
+            sample += _LONG_ASCII.sub(rb"\1\2", block)  # The only accent may be on the last line.
+    marked = json.detect_encoding(head)  # chardet mistakes the byte order of tables in UTF-16.
+    encoding = marked if marked != "utf-8" else source.encoding or _guessed(sample[:_SAMPLE])
+    if head.startswith(_NOT_TEXT) or (has_zeros and b"\0" not in " ".encode(encoding)):
+        raise InputError("{file} is not a text file. Export it as UTF-8 text.", file=source)
+    return encoding
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    """Mostly Latin text in UTF-16 has a zero in every other byte."""
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) <= len(head) / 4 or min(even, odd) > len(head) / 20:
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
+def _guessed(sample: bytes) -> str:
+    as_utf8 = sample.decode(errors="ignore")
+    accents = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
+    if accents >= len(sample) - len(as_utf8.encode()) and b"\0" not in sample:
+        return "utf-8"  # A few bad bytes then fail when read; a code page would garble it all.
+    import chardet
 
-
-def _code_page(sample: bytes) -> str:
-    """Windows-1252, unless whole words are outside ASCII: detectors misjudge a few accents."""
-    foreign = [line for line in sample.splitlines() if re.search(rb"[\x80-\xff]{4}", line)]
-    if not foreign:
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(b"\n".join(foreign), cp_isolation=["cp1252", *_OTHER_ALPHABETS]).best()
-    return best.encoding if best else "cp1252"
+    # Other alphabets need whole words outside ASCII, or a few Spanish accents pass for Chinese.
+    others = _OTHER_ALPHABETS if re.search(rb"[\x80-\xff]{4}", sample) else []
+    candidates = ["utf-16-le", "utf-16-be", "cp1252", *others]
+    found = chardet.detect(sample, include_encodings=candidates, compat_names=False)
+    return found["encoding"] or "cp1252"
