@@ -22,7 +22,7 @@ from lacre.site.models.exams import (
 )
 from lacre.site.models.people import Measurement, OnlineSitting, Review, SavedAnswer, Seat
 from lacre.site.models.results import Count, Showing, Sitting, VoidedItem
-from lacre.site.models.signatures import Signature
+from lacre.site.models.signatures import Sighting, Signature
 
 __all__ = [
     "BudgetExtension",
@@ -45,6 +45,7 @@ __all__ = [
     "Seat",
     "SharedSecret",
     "Showing",
+    "Sighting",
     "Signature",
     "Sitting",
     "State",

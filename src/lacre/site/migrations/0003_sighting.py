@@ -1,0 +1,22 @@
+from django.conf import settings
+from django.db import migrations, models
+
+_ID = models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
+
+
+class Migration(migrations.Migration):
+    dependencies = [("site", "0002_online_sitting")]
+
+    operations = [
+        migrations.CreateModel(
+            "Sighting",
+            [
+                ("id", _ID),
+                ("content_hash", models.CharField(max_length=64)),
+                ("wording", models.JSONField()),
+                ("plates", models.BinaryField()),
+                ("option_plates", models.BinaryField()),
+                ("user", models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "+")),
+            ],
+        )
+    ]
