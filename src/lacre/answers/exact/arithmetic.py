@@ -7,7 +7,6 @@ the precision is zero, and anything else is unstable.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any, TypeAlias
 
 import mpmath
@@ -18,6 +17,8 @@ MAX_BITS = 3_400_000
 """A million digits, for a rational's parts and for any value's size."""
 MAX_WORK = 3_000_000
 """Roughly microseconds. Counted and never timed, so that every machine refuses the same input."""
+FULL, QUICK = 600, 150
+"""Working digits. A point is worked out in full only if the quick way is unstable."""
 _AGREEMENT = 40
 """Digits that the two precisions must share. The finer is then right to that many more."""
 
@@ -61,11 +62,13 @@ class Budget:
             raise too_large()
 
 
-@cache
 def _context(digits: int) -> Any:
     context = mpmath.MPContext()
     context.dps = digits
     return context
+
+
+_CONTEXTS = {digits: (_context(digits), _context(2 * digits)) for digits in (FULL, QUICK)}
 
 
 def size_of(value: Fraction) -> int:
@@ -83,7 +86,7 @@ class Arithmetic:
     def __init__(self, digits: int, budget: Budget) -> None:
         self.digits = digits
         self.budget = budget
-        self._coarse, self._fine = _context(digits), _context(2 * digits)
+        self._coarse, self._fine = _CONTEXTS[digits]
         self._bits: int = self._coarse.prec
         self._margin = _AGREEMENT * 10 // 3  # in bits
 

@@ -11,6 +11,8 @@ from fractions import Fraction
 
 from lacre.answers.exact import functions
 from lacre.answers.exact.arithmetic import (
+    FULL,
+    QUICK,
     Arithmetic,
     Budget,
     Float,
@@ -26,8 +28,6 @@ POINT_DIGITS = 120
 QUANTITY_DIGITS = 40
 POINTS = 32
 
-_FULL, _QUICK = 600, 150
-"""Working digits. A point is worked out in full only if the quick way is unstable."""
 _SCALES = (1, 1, 1, 3, Fraction(1, 3), 10, Fraction(1, 10), 10)
 _LOCK = threading.Lock()
 
@@ -44,7 +44,7 @@ def number_fingerprint(node: Node, budget: Budget) -> str:
 def real_value(node: Node, budget: Budget) -> Decimal:
     """To `QUANTITY_DIGITS` significant digits."""
     with _LOCK:
-        value = Arithmetic(_FULL, budget).rounded(_constant(node, budget)).fine
+        value = Arithmetic(FULL, budget).rounded(_constant(node, budget)).fine
         if value.imag:
             raise InputError("A quantity must be a real number.")
         return _decimal(value.real, QUANTITY_DIGITS)
@@ -73,7 +73,7 @@ def coordinate(name: str, point: int, is_positive: bool) -> Fraction:
 
 
 def _constant(node: Node, budget: Budget) -> Value:
-    maths = Arithmetic(_FULL, budget)
+    maths = Arithmetic(FULL, budget)
     try:
         return maths.snapped(_value(maths, node, {}))
     except UndefinedError:
@@ -83,7 +83,7 @@ def _constant(node: Node, budget: Budget) -> Value:
 
 
 def _at_point(node: Node, positive: Mapping[str, bool], point: int, budget: Budget) -> str:
-    for digits in (_QUICK, _FULL):
+    for digits in (QUICK, FULL):
         maths = Arithmetic(digits, budget)
         at = {name: maths.rounded(coordinate(name, point, positive[name])) for name in positive}
         try:

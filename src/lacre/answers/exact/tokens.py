@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
 
 from lacre.answers.exact import vocabulary
 from lacre.answers.exact.numerals import NUMERAL, NUMERAL_IN_LIST, read_numeral
@@ -29,9 +28,16 @@ class Token:
     function: str = ""
 
 
+_NAMES = {name: Token(name, function=known) for name, known in vocabulary.FUNCTIONS.items()}
+_NAMES |= {name: Token(name, Constant(known)) for name, known in vocabulary.CONSTANTS.items()}
+
+
 def tokens_of(text: str, variables: Collection[str]) -> list[Token]:
+    """A declared variable hides a constant such as e."""
     text = _BARE_ARGUMENTS.sub(_braced, text)
-    names, pattern = _names(frozenset(variables))
+    names = _NAMES | {
+        name: Token(name, Symbol(key)) for key in variables for name in vocabulary.spellings(key)
+    }
     tokens: list[Token] = []
     commas_separate = [False]  # for each open parenthesis
     place = 0
@@ -44,10 +50,11 @@ def tokens_of(text: str, variables: Collection[str]) -> list[Token]:
             token = Token(found[0], read_numeral(found))
         elif found := _LAYOUT.match(text, place):
             token = Token(found[0])
-        elif found := pattern.match(text, place):
-            token = names[found[1]]
         elif text[place] in _SIGNS:
             token = Token(text[place])
+        elif named := _name_at(text, place, names):
+            token = named
+            place += text[place] == "\\"
         else:
             raise _unknown(text, place, variables)
         if token.text == "(":
@@ -56,7 +63,7 @@ def tokens_of(text: str, variables: Collection[str]) -> list[Token]:
         elif token.text == ")" and commas_separate[1:]:
             commas_separate.pop()
         tokens.append(token)
-        place = found.end() if found else place + 1
+        place += len(token.text)
         if len(tokens) > MAX_TOKENS:
             raise InputError("This is too long for an answer.")
     return tokens
@@ -66,22 +73,20 @@ def _braced(found: re.Match[str]) -> str:
     return found[1] + "".join(f"{{{digit}}}" for digit in found.groups()[1:] if digit)
 
 
-@lru_cache(maxsize=64)
-def _names(variables: frozenset[str]) -> tuple[dict[str, Token], re.Pattern[str]]:
-    """The longest name wins, and a declared variable hides a constant such as e."""
-    names = {name: Token(name, function=known) for name, known in vocabulary.FUNCTIONS.items()}
-    names |= {name: Token(name, Constant(known)) for name, known in vocabulary.CONSTANTS.items()}
-    for key in variables:
-        names |= {name: Token(name, Symbol(key)) for name in vocabulary.spellings(key)}
-
-    def written(name: str) -> str:
-        ahead = names[name].function in vocabulary.NEED_BRACKETS
-        return re.escape(name) + (f"(?={_BRACKET_AHEAD.pattern})" if ahead else "")
-
-    longest_first = "|".join(map(written, sorted(names, key=len, reverse=True)))
+def _name_at(text: str, place: int, names: dict[str, Token]) -> Token | None:
+    """The longest name wins. No pattern is made of them, since `re` would cache it."""
+    start = place + (text[place] == "\\")
+    found = [token for name, token in names.items() if text.startswith(name, start)]
     # A backslash may come before a function, but \eta is no product of e, t and a.
-    functions = "|".join(name for name in names if names[name].function)
-    return names, re.compile(rf"(?:\\(?={functions}))?({longest_first})")
+    if start > place and not any(token.function for token in found):
+        return None
+    complete = (
+        token
+        for token in found
+        if token.function not in vocabulary.NEED_BRACKETS
+        or _BRACKET_AHEAD.match(text, start + len(token.text))
+    )
+    return max(complete, key=lambda token: len(token.text), default=None)
 
 
 def _unknown(text: str, place: int, variables: Collection[str]) -> InputError:
