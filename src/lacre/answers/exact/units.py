@@ -1,14 +1,17 @@
-"""Units, read with a small grammar of our own. pint only looks names up and knows their sizes."""
+"""Units, read with a small grammar of our own. pint only knows their names and sizes."""
 
+import math
 import re
-import threading
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
+from importlib.resources import files
+from itertools import product
 from typing import Any
 
+from lacre.answers.exact.unit_facts import DEFINITIONS, FACTORS, FOREIGN_NAMES, PREFIXES
 from lacre.errors import InputError
 
 MAX_LENGTH = 100
@@ -37,18 +40,28 @@ _SPANISH = {
 _SPANISH_NAME = re.compile(rf"(.*?)({'|'.join(_SPANISH)})s?")
 _SIGNS = {"°": "degree", "°C": "degC", "°F": "degF", "%": "percent"}
 _PART_OF_THE_NUMBER = ("pi", "π", "e", "E", "i")
-_LOCK = threading.Lock()  # pint adds each prefixed unit to its registry as it meets it
+_PREFIXES = {"": Fraction(1)} | {
+    spelling: size for spellings, size in PREFIXES.items() for spelling in spellings.split()
+}
 
 
 @dataclass(frozen=True)
 class Unit:
     """A value in it is `value * size + offset` in base units."""
 
-    size: Fraction
+    factors: tuple[Fraction | float, ...]
     offset: Fraction
     dimensions: frozenset[tuple[str, Fraction]]
     has_angle: bool
     counts_cycles: bool
+
+    @property
+    def size(self) -> Fraction:
+        size = math.prod(self.factors)
+        return Fraction(str(size) if isinstance(size, float) else size)
+
+    def times(self, prefix: Fraction) -> "Unit":
+        return replace(self, factors=(prefix, *self.factors))
 
     def converts_to(self, other: "Unit") -> bool:
         """pint takes a radian for 1, and would make 1 Hz into 1 rad/s."""
@@ -61,7 +74,6 @@ class Unit:
         return (value * self.size + self.offset - other.offset) / other.size
 
 
-@lru_cache(maxsize=256)
 def read_unit(text: str) -> Unit:
     """`text` is in the unified notation. All that follows a stroke divides: J/kg K is J/(kg K)."""
     unknown = InputError("“{unit}” is not a known unit.", unit=text[:MAX_LENGTH])
@@ -74,8 +86,7 @@ def read_unit(text: str) -> Unit:
         powers = _powers(tokens)
         if tokens or not powers:
             raise unknown
-        with _LOCK:
-            return _unit(powers)
+        return _unit(powers)
     except LookupError:
         raise unknown from None
 
@@ -107,55 +118,75 @@ def _exponent(tokens: list[str]) -> int:
     return int(found[2])
 
 
-@cache
-def _registry() -> Any:
-    import pint  # half a second, and most answers have no unit
-
-    return pint.UnitRegistry(non_int_type=Fraction)
-
-
 def _unit(powers: Counter[str]) -> Unit:
-    registry = _registry()
-    size, offset = Fraction(1), Fraction(0)
+    units = [(_named(written), power) for written, power in powers.items()]
     dimensions: dict[str, Fraction] = {}
-    has_angle = counts_cycles = False
-    for written, power in powers.items():
-        name = _name(written)
+    for unit, power in units:
         if abs(power) > MAX_POWER:
-            raise LookupError(written)
-        try:
-            zero, one, two = (
-                registry.Quantity(Fraction(n), name).to_root_units() for n in range(3)
-            )
-            step = Fraction(one.magnitude) - Fraction(zero.magnitude)
-        except (ArithmeticError, TypeError, ValueError, AttributeError):  # such as decibels
-            raise LookupError(written) from None
-        if step <= 0 or abs(Fraction(two.magnitude) - Fraction(one.magnitude) - step) > step / 1000:
-            raise LookupError(written)
-        size *= step**power
-        if list(powers.values()) == [1]:  # within a compound unit, a degree is a difference
-            offset = Fraction(zero.magnitude)
-        for dimension, times in one.dimensionality.items():
-            dimensions[dimension] = dimensions.get(dimension, 0) + Fraction(times) * power
-        has_angle |= "radian" in dict(one.unit_items())
-        counts_cycles |= name.endswith("hertz")
-    held = frozenset((dimension, times) for dimension, times in dimensions.items() if times)
-    return Unit(size, offset, held, has_angle, counts_cycles)
+            raise LookupError(power)
+        for dimension, times in unit.dimensions:
+            dimensions[dimension] = dimensions.get(dimension, 0) + times * power
+    is_single = list(powers.values()) == [1]  # within a compound unit, a degree is a difference
+    return Unit(
+        factors=tuple(unit.size**power for unit, power in units),
+        offset=units[0][0].offset if is_single else Fraction(0),
+        dimensions=frozenset((name, times) for name, times in dimensions.items() if times),
+        has_angle=any(unit.has_angle for unit, _ in units),
+        counts_cycles=any(unit.counts_cycles for unit, _ in units),
+    )
 
 
-def _name(written: str) -> str:
-    from pint.errors import PintError
-
+def _named(written: str) -> Unit:
     if written in _PART_OF_THE_NUMBER or not (written.isalpha() or written in _SIGNS):
         raise LookupError(written)
     bare = unicodedata.normalize("NFD", written.lower()).encode("ascii", "ignore").decode()
     tried = [_SIGNS.get(written, written), *([written.lower()] if len(written) > 3 else [])]
     if spanish := _SPANISH_NAME.fullmatch(bare):
         tried.insert(0, spanish[1].replace("mili", "milli") + _SPANISH[spanish[2]])
-    for name in tried:
-        try:
-            if known := _registry().get_name(name):
-                return str(known)
-        except PintError:
-            continue
+    known = load()
+    for name, plural, (prefix, size) in product(tried, ("", "s"), _PREFIXES.items()):
+        stem = name.removeprefix(prefix).removesuffix(plural)
+        if prefix + stem + plural == name and stem in known and not (plural and len(stem) == 1):
+            unit = known[stem]
+            if unit is None or (prefix and unit.offset):
+                break
+            return unit.times(size)
     raise LookupError(written)
+
+
+@cache
+def load() -> dict[str, Unit | None]:
+    """Every name, with None for a scale that is not linear, such as decibels. It takes a second.
+
+    pint remembers the names that it is asked for, so it is asked for all, and then let go.
+    """
+    import pint  # slow, and most answers have no unit
+
+    registry: Any = pint.UnitRegistry(None, non_int_type=Fraction, on_redefinition="ignore")
+    registry.load_definitions(files(pint) / "default_en.txt")
+    registry.load_definitions(DEFINITIONS.splitlines())
+    spelt = (it for it in registry if it.isalpha() and it not in FOREIGN_NAMES)
+    names = {it: registry.get_name(it) for it in spelt}
+    units = {name: _measured(registry, name) for name in set(names.values())}
+    prefixed = {  # these take another prefix, as in micromicrofarad
+        prefix.split()[0] + name: unit.times(size)
+        for (prefix, size), (name, unit) in product(PREFIXES.items(), units.items())
+        if name in names and unit and not unit.offset
+    }
+    return prefixed | {spelling: units[name] for spelling, name in names.items()}
+
+
+def _measured(registry: Any, name: str) -> Unit | None:
+    try:
+        zero, one = (registry.Quantity(Fraction(n), name).to_root_units() for n in range(2))
+    except TypeError:  # a logarithmic scale, as is one that comes back as a float
+        return None
+    if isinstance(zero.magnitude, float):
+        return None
+    return Unit(
+        factors=FACTORS.get(name, (one.magnitude - zero.magnitude,)),
+        offset=zero.magnitude,
+        dimensions=frozenset((it, Fraction(times)) for it, times in one.dimensionality.items()),
+        has_angle="radian" in dict(one.unit_items()),
+        counts_cycles=name == "hertz",
+    )
