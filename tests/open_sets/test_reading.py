@@ -185,3 +185,12 @@ def test_a_failed_write_leaves_things_as_they_were(file):
         write_open_set(file, broken())
 
     assert {path: path.read_bytes() for path in file.parent.iterdir()} == before
+
+
+def test_a_mention_in_another_spelling_is_not_written_a_second_time(file):
+    entry = only(file, question="What is <image_1>?")
+    options = (Option(plate=Plate(media_type="image/png", data=picture(5))), Option(text="none"))
+
+    write_open_set(file, [replace(entry, item=entry.item.model_copy(update={"options": options}))])
+
+    assert sent(next(read_open_set(file))) == [picture(0), picture(5)]

@@ -13,7 +13,7 @@ from typing import Any
 
 from lacre.errors import InputError
 from lacre.items.item import Plate
-from lacre.items.mentions import renumbered
+from lacre.items.mentions import mentions, renumbered
 from lacre.open_sets.reading import OpenItem
 from lacre.terms import Presentation
 
@@ -77,7 +77,7 @@ def _standard(entry: OpenItem) -> tuple[str, list[str], dict[int, Plate]]:
         texts = [renumbered(text, dict(enumerate(numbers, start=1))) for text in texts]
     if any(option.plate for option in item.options):
         # Once one image is mentioned, all that are to be shown must be.
-        silent = [tag for n in numbers if (tag := f"<image {n}>") not in "".join(texts)]
+        silent = [f"<image {number}>" for number in numbers if number not in mentions(texts)]
         texts[0] = " ".join([texts[0], *silent]).strip()
     for place, option in enumerate(item.options, start=1):
         if option.plate:
