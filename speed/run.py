@@ -32,7 +32,7 @@ def noise(seed: int) -> bytes:
 
 
 def write_sets(folder: Path, items: int) -> tuple[Path, Path]:
-    """As JSONL, and as Parquet with Arrow's defaults: one row group, with pages of 100 MB."""
+    """As JSONL, and as Parquet in row groups of 100, as the `datasets` library writes images."""
     folder.mkdir()
     rows = [
         {
@@ -49,7 +49,7 @@ def write_sets(folder: Path, items: int) -> tuple[Path, Path]:
     for number, row in enumerate(rows):
         (folder / row["image_1"]).write_bytes(image := noise(number))
         row["image_1"] = {"bytes": image, "path": row["image_1"]}
-    pq.write_table(pa.Table.from_pylist(rows), folder / "items.parquet")
+    pq.write_table(pa.Table.from_pylist(rows), folder / "items.parquet", row_group_size=100)
     return folder / "items.jsonl", folder / "items.parquet"
 
 

@@ -10,9 +10,11 @@ from lacre.audit.api import audit_files
 from lacre.audit.assumptions import Assumptions, parse_items, parse_weights
 from lacre.audit.sources.read import read_families
 from lacre.audit.sources.shapes import Reading
+from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, print_json
 from lacre.errors import InputError
 from lacre.files import write_whole
+from lacre.tables.source import Source
 from lacre.terms import Language
 
 _WEIGHT = re.compile(r"(.+=)?[\d.,]+%?")
@@ -58,6 +60,7 @@ def command(
     ] = None,
     decimal: Annotated[Literal[".", ","] | None, typer.Option(help="The decimal mark.")] = None,
     sheet: Annotated[str | None, _option("NAME", "The workbook's sheet.")] = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Say what a leaderboard's lead depends on: resolution, exposure, flawed items, composition
     and saturation, each on its own. Per-item results also get paired tests.
@@ -77,7 +80,7 @@ def command(
         ceiling=ceiling,
     )
     reading = Reading(
-        families=read_families(families) if families else None,
+        families=read_families(Source.of(families, encoding)) if families else None,
         columns=_names(columns) or None,
         ignore=_names(ignore),
         exclude=exclude or (),
@@ -89,6 +92,7 @@ def command(
         scale=None if scale is None else 1 if scale == "1" else 100,
         decimal=decimal,
         sheet=sheet,
+        encoding=encoding,
     )
     paths = [Path("/dev/stdin") if str(file) == "-" else file for file in files]
     report = audit_files(*paths, assumptions=assumptions, reading=reading)

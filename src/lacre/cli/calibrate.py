@@ -6,11 +6,13 @@ from typing import Annotated
 
 import typer
 
+from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say
 from lacre.files import write_whole
 from lacre.measure.report import Calibration, Model, calibrate
 from lacre.measure.responses import read_responses
 from lacre.notes import Note
+from lacre.tables.source import Source
 from lacre.terms import Language
 
 ModelOption = Annotated[
@@ -38,9 +40,10 @@ def command(
     ] = None,
     language: Annotated[Language, typer.Option(help="Of the --html page.")] = Language.ENGLISH,
     as_json: JsonFlag = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Measure items' difficulty from people's responses."""
-    responses = read_responses(file, sheet=sheet)
+    responses = read_responses(Source.of(file, encoding), sheet=sheet)
     calibration = calibrate(responses, model)
     if html:
         from lacre.measure.page import report_file

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from lacre.cli import models
+from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, progress, warn
 from lacre.cli.score import print_scores
 from lacre.open_sets.questions import Posing
@@ -19,6 +20,7 @@ from lacre.runner.prompts import open_set_prompt, read_prompt
 from lacre.runner.provider import ProviderError
 from lacre.runner.providers.registry import find_model
 from lacre.runner.run import Pace
+from lacre.tables.source import Source
 from lacre.terms import Language, Mode, Presentation
 
 QUIET_SECONDS = 5
@@ -57,6 +59,7 @@ def command(
         str | None, typer.Option(help="The model's name in results and files. By default, NAME.")
     ] = None,
     as_json: JsonFlag = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Run a model on an open dataset, and score its replies.
 
@@ -64,8 +67,8 @@ def command(
     holds standard (10 options) and vision for one model and mode.
     """
     model = find_model(model_name, base_url, max_tokens=max_tokens, temperature=temperature)
-    own_prompt = read_prompt(prompt) if prompt else None
-    surveyed = survey(dataset)
+    own_prompt = read_prompt(Source.of(prompt, encoding)) if prompt else None
+    surveyed = survey(dataset, encoding)
     run = describe_run(model.name if name is None else name, mode, presentation, dataset, surveyed)
     instructions = own_prompt or open_set_prompt(language, mode, run.presentation)
     posing = Posing(instructions, language, None if run.presentation is surveyed.layout else seed)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
 from lacre.open_sets.mmmu_pro import discipline_of
 from lacre.open_sets.reply_files import ReplyFiles
@@ -38,6 +39,7 @@ def command(
         Presentation | None, typer.Option(help="The presentation, instead of the one in the name.")
     ] = None,
     as_json: JsonFlag = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Score files of MMMU-Pro replies, by subject, by discipline and overall.
 
@@ -45,7 +47,7 @@ def command(
     'MODEL_standard(10 options)_cot.jsonl' or 'MODEL_vision_direct.jsonl'.
     """
     runs = [run_named_by(path, model, mode, presentation) for path in files]
-    replies = ReplyFiles(reader)
+    replies = ReplyFiles(reader, encoding)
     for path, run in zip(files, runs, strict=True):
         for done in replies.add(path, run):
             if done % PROGRESS_EVERY == 0:

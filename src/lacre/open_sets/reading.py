@@ -18,7 +18,9 @@ from lacre.items.option_lists import OptionList
 from lacre.open_sets.images import check_file, load_plate
 from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT
 from lacre.open_sets.rows import Place, Row, parse_row
+from lacre.tables.formats import is_parquet
 from lacre.tables.jsonl import read_jsonl
+from lacre.tables.source import Source
 from lacre.terms import Origin, Presentation
 
 MOST_ITEMS = 1_000_000
@@ -74,20 +76,22 @@ class Survey:
     """10 or 4, if the numbers of options are those of one of MMMU-Pro's standard sets."""
     notes: tuple[str, ...]
     image_files: tuple[Path, ...] = field(repr=False)
+    encoding: str | None
+    """The one that the user gave, with which the set must be read again."""
 
 
-def read_open_set(path: Path) -> Iterator[OpenItem]:
+def read_open_set(path: Path, encoding: str | None = None) -> Iterator[OpenItem]:
     """A file, or a folder of shards. Call `survey` first to find faults before any work is done."""
-    return map(load_item, read_rows(path, images=True))
+    return map(load_item, read_rows(path, encoding, images=True))
 
 
-def survey(path: Path) -> Survey:
+def survey(path: Path, encoding: str | None = None) -> Survey:
     """Check every row and image file, and count them, without loading the images."""
     seen: dict[str, Place] = {}
     files: dict[Path, None] = {}
     counts: Counter[int] = Counter()
     layout, held_back = None, 0
-    for row in read_rows(path):
+    for row in read_rows(path, encoding):
         if (first := seen.setdefault(row.id, row.place)) is not row.place:
             raise row.place.fault(
                 "the id {id} is also in {first}. Give each item its own.",
@@ -109,7 +113,7 @@ def survey(path: Path) -> Survey:
     if layout is None:
         raise InputError("{file} holds no items. Check that it is the right file.", file=path)
     notes = tuple(_notes(path, held_back, files))
-    return Survey(len(seen), layout, _configuration(counts), notes, tuple(files))
+    return Survey(len(seen), layout, _configuration(counts), notes, tuple(files), encoding)
 
 
 def _configuration(counts: Counter[int]) -> int | None:
@@ -120,8 +124,8 @@ def _configuration(counts: Counter[int]) -> int | None:
 
 
 def fingerprint(path: Path, surveyed: Survey) -> str:
-    """Changes when the set or one of its images does. It catches accidents, not forgeries."""
-    digest = sha256()
+    """Changes with the set, its images or its encoding. It catches accidents, not forgeries."""
+    digest = sha256((surveyed.encoding or "").encode())
     for file in (*_shards(path), *surveyed.image_files):
         checksum = 0
         with file.open("rb", buffering=0) as stream:
@@ -131,16 +135,17 @@ def fingerprint(path: Path, surveyed: Survey) -> str:
     return digest.hexdigest()
 
 
-def read_rows(path: Path, *, images: bool = False) -> Iterator[Row]:
+def read_rows(path: Path, encoding: str | None = None, *, images: bool = False) -> Iterator[Row]:
     """Each row's text. Only with `images` can `load_item` make an item of it."""
     for file in _shards(path):
-        if _is_parquet(file):
-            from lacre.open_sets.parquet.rows import read_parquet  # Arrow is slow to load
+        source = Source.of(file, encoding)
+        if is_parquet(source) or file.suffix.lower() == ".parquet":
+            from lacre.tables.parquet import parquet_records  # Arrow is slow to load
 
-            unit, records = "row", enumerate(read_parquet(file, images=images), start=1)
+            unit, records = "row", enumerate(parquet_records(source, images=images), start=1)
             yield from (parse_row(row, Place(file, unit, number)) for number, row in records)
         else:
-            yield from (parse_row(row, Place(file, "line", at)) for at, row in read_jsonl(file))
+            yield from (parse_row(row, Place(file, "line", at)) for at, row in read_jsonl(source))
 
 
 def item_id(own_id: str) -> str:
@@ -237,13 +242,3 @@ def _shards(path: Path) -> list[Path]:
     raise InputError(
         "{file} holds no Parquet or JSONL file. Give the folder of one configuration.", file=path
     )
-
-
-def _is_parquet(file: Path) -> bool:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(4) == b"PAR1" or file.suffix.lower() == ".parquet"
-    except OSError as error:
-        raise InputError(
-            "Cannot read {file}: {reason}.", file=file, reason=error.strerror
-        ) from None

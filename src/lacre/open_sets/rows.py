@@ -1,7 +1,7 @@
 """One row of an open set, checked, with its images still where they are stored."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,8 +12,8 @@ from lacre.items.option_lists import OptionList, parse_options
 from lacre.open_sets import mmmu_pro
 from lacre.terms import Presentation
 
-IMAGE_COLUMN = re.compile(r"image(?:_([1-9][0-9]{0,3}))?")
-_OWN_COLUMNS = ("id", "question", "options", "answer", "subject")
+_IMAGE_COLUMN = re.compile(r"image(?:_([1-9][0-9]{0,3}))?")
+_OWN_COLUMN = re.compile(f"id|question|options|answer|subject|{_IMAGE_COLUMN.pattern}")
 
 
 class Place(NamedTuple):
@@ -48,26 +48,54 @@ class Row:
         return self.options.letters[self.key]
 
 
+class Keyed(NamedTuple):
+    """What an item's row and the record of a reply to it have in common."""
+
+    id: str
+    subject: str
+    options: OptionList
+    answer: str
+
+
 def column_name(stored: str) -> str:
     return stored.strip().casefold()
 
 
-def parse_row(stored: Mapping[str, Any], place: Place) -> Row:
+def by_column(stored: Mapping[str, Any], place: Place, required: Sequence[str]) -> dict[str, Any]:
     row = {column_name(name): value for name, value in stored.items()}
-    if missing := [name for name in ("id", "options", "answer") if name not in row]:
+    if missing := [name for name in required if name not in row]:
         raise place.fault(
-            "there is no {missing}. An item needs id, options, answer, and a question or an image.",
+            "the record has no {missing}. Each needs {required}.",
             missing=" or ".join(missing),
+            required=", ".join(required),
         )
-    item, question = _text(row, "id", place).strip(), _text(row, "question", place)
-    if not item:
+    return row
+
+
+def parse_keyed(row: Mapping[str, Any], place: Place) -> Keyed:
+    if not (item := text_in(row, "id", place).strip()):
         raise place.fault("the id is empty. Give each item its own.")
-    options = _options(row["options"], place)
-    answer = _text(row, "answer", place).strip().upper()
+    try:
+        options = parse_options(row["options"])
+    except ValueError as fault:
+        raise place.fault(
+            "the options {fault}. Write them like ['red', 'green'].", fault=fault
+        ) from fault
+    answer = text_in(row, "answer", place).strip().upper()
     if answer not in options.letters:
         raise place.fault(
             "the answer must be the correct option's letter, A to {last}.", last=options.letters[-1]
         )
+    options = OptionList(tuple(map(_storable, options.texts)), options.nested)
+    return Keyed(item, mmmu_pro.subject_of(text_in(row, "subject", place), item), options, answer)
+
+
+def parse_row(stored: Mapping[str, Any], place: Place) -> Row:
+    row = by_column(stored, place, ("id", "options", "answer"))
+    item, subject, options, answer = parse_keyed(row, place)
+    if len(options.texts) < 2:
+        raise place.fault("there is only one option. Give two or more.")
+    question = text_in(row, "question", place)
     images = _images(row, place)
     if not (question.strip() or images):
         raise place.fault("there is neither a question nor an image. Give the item one.")
@@ -77,12 +105,12 @@ def parse_row(stored: Mapping[str, Any], place: Place) -> Row:
     columns = {
         name: value
         for name, value in stored.items()
-        if column_name(name) not in _OWN_COLUMNS and not IMAGE_COLUMN.fullmatch(column_name(name))
+        if not _OWN_COLUMN.fullmatch(column_name(name))
     }
     return Row(
         place=place,
         id=item,
-        subject=mmmu_pro.subject_of(_text(row, "subject", place), item),
+        subject=subject,
         layout=Presentation.VISION if is_vision else Presentation.STANDARD,
         question=question,
         options=options,
@@ -108,23 +136,11 @@ def _shown(
     return tuple(sorted(mentioned or set(images).difference(explaining)))
 
 
-def _options(stored: object, place: Place) -> OptionList:
-    try:
-        options = parse_options(stored)
-    except ValueError as fault:
-        raise place.fault(
-            "the options {fault}. Write them like ['red', 'green'].", fault=fault
-        ) from fault
-    if len(options.texts) < 2:
-        raise place.fault("there is only one option. Give two or more.")
-    return OptionList(tuple(map(_storable, options.texts)), options.nested)
-
-
 def _images(row: Mapping[str, Any], place: Place) -> dict[int, bytes | Path]:
     """The column `image` is number 0."""
     images: dict[int, bytes | Path] = {}
     for name, cell in row.items():
-        if _is_blank(cell) or not (column := IMAGE_COLUMN.fullmatch(name)):
+        if _is_blank(cell) or not (column := _IMAGE_COLUMN.fullmatch(name)):
             continue
         if isinstance(cell, dict):
             cell = cell.get("path") if cell.get("bytes") is None else cell["bytes"]
@@ -137,10 +153,14 @@ def _images(row: Mapping[str, Any], place: Place) -> dict[int, bytes | Path]:
     return images
 
 
-def _text(row: Mapping[str, Any], column: str, place: Place) -> str:
+def text_in(row: Mapping[str, Any], column: str, place: Place) -> str:
     value = row.get(column)
+    if isinstance(value, list) and len(value) == 1:  # as harnesses store a single sample
+        value = value[0]
     if isinstance(value, list | dict | bytes):
-        raise place.fault("the {column} is not a text. Give it as one.", column=column)
+        raise place.fault(
+            "the {column} is a list, an object or bytes. Give it as one text.", column=column
+        )
     return "" if _is_blank(value) else _storable(str(value))
 
 

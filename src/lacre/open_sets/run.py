@@ -50,7 +50,7 @@ class OpenRun:
             saved = {entry.position for entry in journal.entries()}
             self._check_extent(saved)
             result = self._ask(journal, pace)
-            rows = islice(read_rows(self.dataset), self.items)
+            rows = islice(read_rows(self.dataset, self.survey.encoding), self.items)
             entries = journal.ordered(lambda entry: entry.position)
             letters = self.files.write_replies(zip(rows, entries, strict=True))
             # Replies that were saved earlier may have been read by another version's rules.
@@ -93,7 +93,7 @@ class OpenRun:
     def _ask(self, journal: Journal[Entry], pace: Pace) -> Result:
         # One thread: each drawing under way holds tens of megabytes.
         with ThreadPoolExecutor(1) as renderer:
-            entries = islice(read_open_set(self.dataset), self.items)
+            entries = islice(read_open_set(self.dataset, self.survey.encoding), self.items)
             questions = self.posing.questions(entries, renderer)
             try:
                 return asyncio.run(
@@ -106,7 +106,8 @@ class OpenRun:
         """An open item is no secret, so it can be named and the server can be quoted."""
         if error.failure is None:
             return error
-        row = next(islice(read_rows(self.dataset), error.position, None))
+        rows = read_rows(self.dataset, self.survey.encoding)
+        row = next(islice(rows, error.position, None))
         said = one_line(error.failure.said)[:MOST_QUOTED]
         cure = "Check that the server is running, its address, the model's name and the key. "
         return IncompleteError(

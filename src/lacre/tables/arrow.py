@@ -1,16 +1,14 @@
-"""What Arrow reads: Parquet, and the body of a long CSV. Nothing here loops over rows."""
+"""Arrow's columns as text, and the body of a long CSV. Nothing here loops over rows."""
 
 import os
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 import numpy as np
 import pyarrow as pa
 
-from lacre.errors import InputError
-from lacre.tables.layout import tidied
 from lacre.tables.limits import Limits
 from lacre.tables.source import Source
-from lacre.tables.table import Column, Table, cell_text
+from lacre.tables.table import Column, cell_text
 from lacre.tables.text import MIB
 
 
@@ -42,42 +40,10 @@ def csv_columns(
     if not rows:
         return None
     body = pa.Table.from_batches(batches)
-    columns = [_column(name, body[key]) for name, key in zip(names, keys, strict=True)]
+    columns = [text_column(name, body[key]) for name, key in zip(names, keys, strict=True)]
     unclosed_quote = "\n" in columns[-1].cell(-1)
     quote_after_space = any(column.cell(0).startswith('"') for column in columns)
     return None if unclosed_quote or quote_after_space else columns
-
-
-def read_parquet(source: Source, data: BinaryIO, limits: Limits) -> Table:
-    from pyarrow import parquet
-
-    try:
-        stored = parquet.ParquetFile(data)
-        about = stored.metadata
-        limits.check_shape(source, about.num_rows, about.num_columns)
-        chunks = [
-            about.row_group(group).column(column)
-            for group in range(about.num_row_groups)
-            for column in range(about.num_columns)
-        ]
-        limits.check_shape(source, sum(chunk.num_values for chunk in chunks), 1)
-        limits.check_unpacked(source, sum(chunk.total_uncompressed_size for chunk in chunks))
-        # Read as a dictionary, a long text repeated in every row is held once.
-        leaves = [stored.schema.column(index).path for index in range(about.num_columns)]
-        body = parquet.ParquetFile(data, read_dictionary=leaves).read(use_threads=False)
-        while any(pa.types.is_struct(field.type) for field in body.schema):
-            body = body.flatten()
-        columns = [
-            _column("" if field.name.startswith("__index_level_") else field.name.strip(), cells)
-            for field, cells in zip(body.schema, body.columns, strict=True)
-            if about.num_rows and not pa.types.is_nested(field.type)
-        ]
-    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise InputError(
-            "{file} is a damaged or incomplete Parquet file. Copy or export it again.", file=source
-        ) from error
-    # A stored dictionary may hold values that no row uses.
-    return tidied(source.name, [column.take(slice(None)) for column in columns], first_row=1)
 
 
 def _utf8(source: Source, text: TextIO) -> Any:
@@ -92,7 +58,7 @@ def _utf8(source: Source, text: TextIO) -> Any:
     return pa.BufferReader(copy.getvalue())
 
 
-def _column(name: str, cells: Any) -> Column:
+def text_column(name: str, cells: Any) -> Column:
     if pa.types.is_null(cells.type):
         return Column(name, [""], np.zeros(len(cells), np.int32))
     if not pa.types.is_dictionary(cells.type):

@@ -20,6 +20,10 @@ HEAD = 200
 _BATCH_CELLS = 200_000
 
 
+def no_table(file: str) -> InputError:
+    return InputError("{file} holds no table. It needs a header row and data.", file=file)
+
+
 def table_from_rows(file: str, rows: Iterable[Sequence[str]], limits: Limits) -> Table:
     rest = iter(rows)
     head = list(islice(rest, HEAD))
@@ -37,7 +41,7 @@ def find_header(file: str, head: Sequence[Sequence[str]], limits: Limits) -> tup
         if (cells := {index for index, cell in enumerate(row) if cell.strip()})
     }
     if not filled:
-        raise InputError("{file} holds no table. It needs a header row and data.", file=file)
+        raise no_table(file)
     places = list(filled)
     widest = max(map(len, filled.values()))
     left = min(min(cells) for cells in filled.values())
@@ -79,7 +83,7 @@ def tidied(file: str, columns: Sequence[Column], *, first_row: int) -> Table:
     if repeated and not all(parse_number(column.name) for column in named):
         keep &= ~np.logical_and.reduce([column.equals(column.name) for column in named])
     if not keep.any():
-        raise InputError("{file} holds no table. It needs a header row and data.", file=file)
+        raise no_table(file)
     end = length - int((keep & (filled > 1))[::-1].argmax())
     footnotes = [
         row

@@ -16,7 +16,7 @@ Cell = tuple[int, int]
 
 
 def sheet_pictures(file: str, data: bytes, sheet: str) -> dict[Cell, list[bytes]]:
-    """Call it only on a workbook that `read_table` has found to be within its limits."""
+    """Call it only on a workbook that is known to be within its limits."""
     found = defaultdict(list)
     if not data.startswith(b"PK"):
         return {}

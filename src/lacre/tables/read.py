@@ -1,10 +1,11 @@
-"""Telling a table's format by its content, and handing it to that format's reader."""
+"""Handing a table to the reader of its format."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
 
 from lacre.tables.delimited import SAMPLE, read_delimited
+from lacre.tables.formats import is_parquet, is_workbook
 from lacre.tables.json_tables import read_json
 from lacre.tables.layout import table_from_rows
 from lacre.tables.limits import LOCAL, Limits
@@ -12,9 +13,8 @@ from lacre.tables.markdown import is_markdown, markdown_rows
 from lacre.tables.numbers import DecimalMark
 from lacre.tables.source import Source
 from lacre.tables.table import Table
-from lacre.tables.text import open_binary, open_text, rereadable
+from lacre.tables.text import open_text, rereadable
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(\{\s*["}\']|\[\s*[\[\]{"])')
 
 
@@ -31,17 +31,14 @@ def read_table(
 
 
 def _read(source: Source, sheet: str | None, limits: Limits) -> Table:
-    with open_binary(source, limit=limits.size) as data:
-        magic = data.read(5)
-        data.seek(0)
-        if magic.startswith(b"PAR1") and not magic[4:].decode("latin-1").isprintable():
-            from lacre.tables.arrow import read_parquet
+    if is_parquet(source):
+        from lacre.tables.parquet import parquet_table
 
-            return read_parquet(source, data, limits)
-        if magic.startswith(_WORKBOOKS):
-            from lacre.tables.workbooks import read_workbook
+        return parquet_table(source, limits)
+    if is_workbook(source):
+        from lacre.tables.workbooks import read_workbook
 
-            return read_workbook(source.name, data.read(), sheet, limits)
+        return read_workbook(source, sheet, limits)
     with open_text(source, limit=limits.size) as text:
         sample = text.read(SAMPLE)
         if len(sample) < SAMPLE and (fenced := _unfenced(sample)):

@@ -66,12 +66,20 @@ def open_binary(file: Source | Path, *, limit: int = LARGEST_FILE) -> Iterator[B
             stored = stack.enter_context(_stored(source, limit))
             data = stack.enter_context(_decompressed(stored))
             if data is stored:
-                _check_size(data.seek(0, io.SEEK_END), source, limit)
+                check_size(data.seek(0, io.SEEK_END), source, limit)
             else:
                 for _ in _blocks(data, source, limit):
                     pass
             data.seek(0)
         yield data
+
+
+def read_head(source: Source, size: int) -> bytes:
+    """The first bytes, decompressed. Empty for a pipe, which a look would use up."""
+    if source.path and source.path.exists() and not source.path.is_file():
+        return b""
+    with _explained(source), source.stored() as stored:
+        return _decompressed(stored).read(size)
 
 
 def read_text(file: Source | Path, *, limit: int = 64 * MIB) -> str:
@@ -129,11 +137,11 @@ def _blocks(data: BinaryIO, source: Source, limit: int) -> Iterator[bytes]:
     size = 0
     while block := data.read(MIB):
         size += len(block)
-        _check_size(size, source, limit)
+        check_size(size, source, limit)
         yield block
 
 
-def _check_size(size: int, source: Source, limit: int) -> None:
+def check_size(size: int, source: Source, limit: int) -> None:
     if size > limit:
         raise InputError(
             "{file} holds more than {limit} MiB of text, which is the limit. Split it.",

@@ -9,17 +9,20 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from lacre.errors import InputError
 from lacre.notes import Note
-from lacre.tables.layout import table_from_rows
+from lacre.tables.layout import HEAD, find_header, no_table, table_from_rows
 from lacre.tables.limits import Limits
+from lacre.tables.pictures import sheet_pictures
+from lacre.tables.source import Source
 from lacre.tables.table import Table, cell_text, listed
+from lacre.tables.text import check_size, open_binary
 
 MOST_CELLS = 20_000_000
 
@@ -29,76 +32,117 @@ _LITERAL = re.compile(r'"[^"]*"|\\.')
 _BUILT_IN_PERCENT = {"9", "10"}
 
 
-def read_workbook(file: str, data: bytes, sheet: str | None, limits: Limits) -> Table:
-    limits = replace(limits, cells=min(limits.cells, MOST_CELLS))
-    try:
-        percent = _scan(file, data, limits) if data.startswith(b"PK") else {}
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = _candidates(file, book, sheet)
-        # A cover or a sheet of notes may come first, so the first with a grid of numbers is taken.
-        name = next((name for name in names if _has_numbers(book, name)), names[0])
-        cells = book.get_sheet_by_name(name)
-        bottom, right = cells.end or (0, 0)
-        limits.check_shape(file, bottom + 1, right + 1)
-        rows = _rows(cells.to_python(skip_empty_area=False), percent.get(name, set()))
-    except InputError:
-        raise
-    except (*_DAMAGE, LookupError, ValueError) as error:
-        raise InputError(
-            "{file} is not a spreadsheet that can be read: it may be damaged, or have a password. "
-            "Save it again as xlsx or CSV.",
-            file=file,
-        ) from error
-    table = table_from_rows(file, rows, limits)
+def read_workbook(source: Source, sheet: str | None, limits: Limits) -> Table:
+    workbook = Workbook(source, limits)
+    names = workbook.sheets(sheet)
+    # A cover or a sheet of notes may come first, so the first with a grid of numbers is taken.
+    name = next(filter(workbook.has_numbers, names), names[0])
+    table = workbook.table(name)
     if len(names) == 1:
         return table
     note = Note(
         "Read the sheet “{sheet}” of {file}. Choose another with --sheet: {others}.",
         sheet=name,
-        file=file,
+        file=source.name,
         others=listed(other for other in names if other != name),
     )
     return replace(table, notes=(note, *table.notes))
 
 
-def _candidates(file: str, book: CalamineWorkbook, wanted: str | None) -> list[str]:
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [sheet.name for sheet in sheets]
-    if wanted is None:
-        return [
-            sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible
-        ] or names
-    for name in names:
-        if name.strip().casefold() == wanted.strip().casefold():
-            return [name]
-    raise InputError(
-        "{file} has no sheet “{sheet}”. Its sheets are: {sheets}.",
-        file=file,
-        sheet=wanted,
-        sheets=listed(names),
-    )
+class Workbook:
+    def __init__(self, source: Source, limits: Limits, most_text: int | None = None) -> None:
+        """`most_text` is a limit in bytes on the parts that are not pictures."""
+        self._file = source.name
+        self._limits = replace(limits, cells=min(limits.cells, MOST_CELLS))
+        with open_binary(source, limit=limits.size) as stream:
+            self._data = stream.read()
+        with self._explained():
+            is_zip = self._data.startswith(b"PK")
+            self._percent = _scan(source, self._data, self._limits, most_text) if is_zip else {}
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(self._data))
+
+    def sheets(self, wanted: str | None = None) -> list[str]:
+        """Those that are visible, or the one that is wanted."""
+        sheets = [it for it in self._book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
+        names = [it.name for it in sheets]
+        if not names:
+            raise no_table(self._file)
+        if wanted is None:
+            return [it.name for it in sheets if it.visible == SheetVisibleEnum.Visible] or names
+        for name in names:
+            if name.strip().casefold() == wanted.strip().casefold():
+                return [name]
+        raise InputError(
+            "{file} has no sheet “{sheet}”. Its sheets are: {sheets}.",
+            file=self._file,
+            sheet=wanted,
+            sheets=listed(names),
+        )
+
+    def has_numbers(self, sheet: str) -> bool:
+        with self._explained():
+            rows = self._book.get_sheet_by_name(sheet).to_python(nrows=50)
+        grid = [row for row in rows if sum(cell != "" for cell in row) > 1]
+        return len(grid) > 1 and any(cell_text(cell)[:1].isdigit() for row in grid for cell in row)
+
+    def table(self, sheet: str) -> Table:
+        return table_from_rows(self._file, self._rows(sheet), self._limits)
+
+    def tables(self) -> Iterator[tuple[str, Table]]:
+        """Each visible sheet that holds one, by its name."""
+        for sheet in self.sheets():
+            try:
+                yield sheet, self.table(sheet)
+            except InputError as error:
+                if error.wording != no_table(self._file).wording:
+                    raise
+
+    def pictures(self, sheet: str) -> Iterator[tuple[int, str, list[bytes]]]:
+        """Each cell's, with its row and its heading or "". Above the header they are logos."""
+        if pictures := sheet_pictures(self._file, self._data, sheet):
+            header, names = find_header(self._file, list(self._rows(sheet, HEAD)), self._limits)
+            for (row, column), held in sorted(pictures.items()):
+                if row > header:
+                    yield row, names[column - 1] if column <= len(names) else "", held
+
+    def _rows(self, sheet: str, most: int | None = None) -> Iterator[list[str]]:
+        with self._explained():
+            cells = self._book.get_sheet_by_name(sheet)
+            bottom, right = cells.end or (0, 0)
+            self._limits.check_shape(self._file, bottom + 1, right + 1)
+            rows = cells.to_python(skip_empty_area=False, nrows=most)
+        percent = self._percent.get(sheet, set())
+        for down, row in enumerate(rows, 1):
+            yield [
+                f"{cell * 100:.13g}%"
+                if (down, across) in percent and isinstance(cell, int | float)
+                else cell_text(cell)
+                for across, cell in enumerate(row, 1)
+            ]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except (*_DAMAGE, LookupError, ValueError) as error:
+            raise InputError(
+                "{file} is not a spreadsheet that can be read: it may be damaged, or have a "
+                "password. Save it again as xlsx or CSV.",
+                file=self._file,
+            ) from error
 
 
-def _has_numbers(book: CalamineWorkbook, name: str) -> bool:
-    rows = book.get_sheet_by_name(name).to_python(nrows=50)
-    grid = [row for row in rows if sum(cell != "" for cell in row) > 1]
-    return len(grid) > 1 and any(cell_text(cell)[:1].isdigit() for row in grid for cell in row)
-
-
-def _rows(rows: list[list[Any]], percent: set[tuple[int, int]]) -> Iterator[list[str]]:
-    for down, row in enumerate(rows, 1):
-        yield [
-            f"{cell * 100:.13g}%"
-            if (down, across) in percent and isinstance(cell, int | float)
-            else cell_text(cell)
-            for across, cell in enumerate(row, 1)
-        ]
-
-
-def _scan(file: str, data: bytes, limits: Limits) -> dict[str, set[tuple[int, int]]]:
+def _scan(
+    source: Source, data: bytes, limits: Limits, most_text: int | None
+) -> dict[str, set[tuple[int, int]]]:
     """Refuses what is too large, and gives each sheet's percent cells by row and column."""
+    file = source.name
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_unpacked(file, sum(part.file_size for part in archive.infolist()))
+        texts = [it for it in archive.infolist() if it.filename.endswith((".xml", ".bin"))]
+        check_size(sum(it.file_size for it in texts), source, most_text or limits.unpacked)
         if archive.testzip():  # A part that lies about its size fails its checksum.
             raise zipfile.BadZipFile
         parts = set(archive.namelist())

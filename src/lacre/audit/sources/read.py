@@ -1,6 +1,7 @@
 """Reading results from any mix of files that hold the same kind."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lacre.audit.sources.arrangements import interpret, varying_modes
@@ -26,8 +27,8 @@ def read_results(
     sources: Sequence[Source | Path], reading: Reading = _UNGUIDED, *, limits: Limits = LOCAL
 ) -> Results:
     """A leaderboard or per-item results, with notes on how the files were understood."""
-    files = [rereadable(source, limit=limits.size) for source in sources]
-    files = [Source(file.name, file.content, file.within(limits.size)) for file in files]
+    given = [Source.of(source, reading.encoding) for source in sources]
+    files = [rereadable(replace(file, limit=file.within(limits.size))) for file in given]
     if not files:
         raise InputError("Give at least one file of results.")
     if (logged := read_harness(files, reading)) is not None:

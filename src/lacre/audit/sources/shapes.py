@@ -63,6 +63,7 @@ class Reading:
     scale: Literal[1, 100] | None = None  # what a perfect score is written as
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
+    encoding: str | None = None  # of text files, instead of a guess
 
     def __post_init__(self) -> None:
         for name in ("columns", "ignore", "exclude"):  # one name, rather than its letters

@@ -1,10 +1,7 @@
 """Telling cheaply whether a file may be a log, and reading a large JSON document in pieces."""
 
-import gzip
 import json
 import re
-import sys
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -13,35 +10,14 @@ from lacre.tables.jsonl import Cursor
 from lacre.tables.source import Source
 from lacre.tables.text import open_text
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+HEAD = 256 * 1024
+"""In bytes: how much of a file `may_be_log` is shown."""
 
-_HEAD = 256 * 1024
 _OPENING = re.compile(r"[\s\ufeff]*(\[\s*)?\{")
 _TELLING_KEY = re.compile(
     r'"(?:results|eval|config_general|model_configs|configs)"\s*:\s*\{'
     r'|"(?:doc_id|model_args|runs|sittings|ranking|options)"\s*:|"lacre\.\w+"'
 )
-
-
-def head_of(source: Source) -> bytes:
-    """The first bytes, decompressed. Empty for a pipe, which a look would use up."""
-    if source.path and source.path.exists() and not source.path.is_file():
-        return b""
-    try:
-        with source.stored() as stored:
-            magic = stored.read(4)
-            stored.seek(0)
-            if magic.startswith(b"\x1f\x8b"):
-                return gzip.GzipFile(fileobj=stored).read(_HEAD)
-            if magic == b"\x28\xb5\x2f\xfd" or magic[1:] == b"\x2a\x4d\x18":
-                return zstd.ZstdFile(stored).read(_HEAD)
-            return stored.read(_HEAD)
-    except (OSError, EOFError, zlib.error, zstd.ZstdError):
-        with open_text(source):  # It meets the same fault, and explains it.
-            return b""
 
 
 def may_be_log(head: bytes) -> bool:

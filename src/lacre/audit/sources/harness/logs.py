@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lacre.audit.sources.harness import inspect_logs, lm_results, lm_samples, own_outputs
-from lacre.audit.sources.harness.documents import first_object, head_of, may_be_log
+from lacre.audit.sources.harness.documents import HEAD, first_object, may_be_log
 from lacre.audit.sources.harness.joining import join
 from lacre.audit.sources.harness.lm_runs import LmRuns
 from lacre.audit.sources.harness.runs import Run, section
@@ -19,6 +19,7 @@ from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.jsonl import read_jsonl
 from lacre.tables.source import Source
+from lacre.tables.text import read_head
 
 MOST_FILES = 20_000
 _LOG_NAME = re.compile(r"[^.].*\.(jsonl?|eval)(\.gz|\.zst)?", re.IGNORECASE)
@@ -36,7 +37,7 @@ def read_harness(
     tables = []
     for source in map(Source.of, sources):
         if source.path and source.path.is_dir():
-            found.add_folder(source.path, source.limit)
+            found.add_folder(source.path, source)
         elif not found.add(source, named=True):
             tables.append(source)
     if not found.files:
@@ -55,7 +56,7 @@ class _Found:
     _samples: list[tuple[Source, dict[str, Any] | None]] = field(default_factory=list)
     _seen: dict[Path, bool] = field(default_factory=dict)
 
-    def add_folder(self, folder: Path, limit: int | None) -> None:
+    def add_folder(self, folder: Path, given: Source) -> None:
         paths = []
         for path in folder.rglob("*"):
             hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
@@ -67,7 +68,8 @@ class _Found:
                     folder=folder,
                     limit=format(MOST_FILES, ","),
                 )
-        added = [self.add(Source(str(path), path, limit), named=False) for path in sorted(paths)]
+        files = [replace(given, name=str(path), content=path) for path in sorted(paths)]
+        added = [self.add(file, named=False) for file in files]
         if not any(added):
             raise InputError(
                 "The folder {folder} holds no harness logs. To read tables, name their files.",
@@ -114,7 +116,7 @@ class _Found:
         return join(rows_of(runs, self.reading, notes), self.reading, notes)
 
     def _read(self, source: Source, named: bool) -> str | None:
-        head, cluster = head_of(source), self.reading.cluster_column
+        head, cluster = read_head(source, HEAD), self.reading.cluster_column
         if head.startswith(b"PK\x03\x04"):
             from lacre.audit.sources.harness.inspect_archives import read_archive
 
