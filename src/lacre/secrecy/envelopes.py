@@ -7,6 +7,7 @@ from pyrage import x25519
 
 from lacre.answers.kinds import Answer, Written
 from lacre.errors import InputError
+from lacre.secrecy import locking
 
 ANSWER_BYTES = 1024
 WRITTEN_ROOM = 5
@@ -61,16 +62,13 @@ class PrivateKey:
     def unlock(cls, locked: bytes, passphrase: str, file: object) -> Self:
         """Costs about 2 s and 500 MB, by design: do it once per command."""
         try:
-            identity = pyrage.passphrase.decrypt(locked, passphrase)
-        except pyrage.DecryptError as error:
-            if str(error) == "Decryption failed":
-                raise InputError("Wrong passphrase for {file}.", file=file) from None
+            return cls.revealed(locking.unlock(locked, passphrase, file).decode().strip())
+        except InputError:
+            raise
+        except (ValueError, pyrage.IdentityError):
             raise InputError(
-                "The key in {file} cannot be read ({reason}). Restore it from a copy.",
-                file=file,
-                reason=error,
+                "{file} is damaged, or holds no locked key. Restore it from a copy.", file=file
             ) from None
-        return cls(x25519.Identity.from_str(identity.decode().strip()))
 
     @classmethod
     def revealed(cls, identity: str) -> Self:
@@ -82,7 +80,7 @@ class PrivateKey:
 
     def locked(self, passphrase: str) -> bytes:
         """An identity file that `age --decrypt --identity` accepts."""
-        return bytes(pyrage.passphrase.encrypt(f"{self._identity}\n".encode(), passphrase))
+        return locking.lock(f"{self._identity}\n".encode(), passphrase)
 
     def open(self, envelope: bytes, file: object) -> bytes:
         """The contents of an envelope, naming `file` in any error."""
