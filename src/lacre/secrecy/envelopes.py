@@ -1,5 +1,6 @@
 """Envelopes: bytes encrypted to a public key. They open with the ordinary `age` tool."""
 
+import hmac
 from typing import Self
 
 import pyrage
@@ -7,6 +8,7 @@ from pyrage import x25519
 
 from lacre.answers.kinds import Answer, Written
 from lacre.errors import InputError
+from lacre.formats.records import damaged
 from lacre.secrecy import locking
 
 ANSWER_BYTES = 1024
@@ -82,6 +84,10 @@ class PrivateKey:
         """An identity file that `age --decrypt --identity` accepts."""
         return locking.lock(f"{self._identity}\n".encode(), passphrase)
 
+    def tag(self, data: bytes) -> str:
+        """A name for `data` that only the holder of this key can work out or check."""
+        return hmac.digest(self.reveal().encode(), b"lacre.tag.1\0" + data, "sha256").hex()
+
     def open(self, envelope: bytes, file: object) -> bytes:
         """The contents of an envelope, naming `file` in any error."""
         if not is_envelope(envelope):
@@ -95,6 +101,4 @@ class PrivateKey:
                     "holds.",
                     file=file,
                 ) from None
-            raise InputError(
-                "{file} is damaged or cut short. Get a fresh copy.", file=file
-            ) from None
+            raise damaged(file) from None

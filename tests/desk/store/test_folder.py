@@ -1,12 +1,17 @@
 import sqlite3
 import stat
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from lacre.desk.marking.export import export_counts
+from lacre.desk.store import ledger
 from lacre.desk.store.folder import Passphrases, create_desk, open_desk
 from lacre.desk.store.sittings import void_sitting
+from lacre.doctor.folders import desk_findings
 from lacre.errors import InputError, LacreError
 from lacre.secrecy.envelopes import PrivateKey
 
@@ -82,10 +87,52 @@ def test_the_keys_need_two_passphrases(pair):
 
 def test_a_newer_ledger_is_refused(bench):
     with closing(sqlite3.connect(bench.desk.ledger.path)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
 
     with pytest.raises(InputError, match="Upgrade Lacre"):
         open_desk(bench.desk.folder)
+
+
+def as_lists(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return sorted(connection.iterdump()), connection.execute("PRAGMA user_version").fetchone()
+
+
+@pytest.fixture
+def released(tmp_path):
+    with tarfile.open(Path(__file__).parents[2] / "releases" / "1.tar.gz") as archive:
+        archive.extractall(tmp_path / "released", filter="data")
+    return tmp_path / "released" / "desk" / "ledger.sqlite3"
+
+
+def test_a_ledger_of_version_1_gains_a_table_and_loses_nothing(released, bench):
+    before, version = as_lists(released)
+    list(desk_findings(released.parent))
+    assert as_lists(released) == (before, (1,)) and version == (1,)
+
+    with ThreadPoolExecutor(4) as pool:
+        desks = list(pool.map(open_desk, [released.parent] * 4))
+
+    after, version = as_lists(released)
+    assert version == (2,)
+    assert [line for line in after if "compared_reviews" not in line] == before
+    shape = "SELECT sql FROM sqlite_master ORDER BY name"
+    assert list(map(tuple, desks[0].ledger.rows(shape))) == list(
+        map(tuple, bench.desk.ledger.rows(shape))
+    )
+    desks[0].ledger.add("compared_reviews", answer="a", outcome="b")
+    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        desks[0].ledger.rows("DELETE FROM compared_reviews")
+
+
+def test_a_migration_that_fails_halfway_changes_nothing(released, monkeypatch):
+    before = as_lists(released)
+    monkeypatch.setattr(ledger, "_guards", lambda *_: ["not SQL"])
+
+    with pytest.raises(LacreError, match="Nothing was changed"):
+        open_desk(released.parent)
+
+    assert as_lists(released) == before
 
 
 def test_a_damaged_ledger_is_named(bench):

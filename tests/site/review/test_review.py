@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from lacre.answers.kinds import Choice
 from lacre.desk.store.folder import create_desk
-from lacre.desk.unsealed.review import compare_reviews, open_reviews
+from lacre.desk.unsealed.review import OpenedReviews, open_reviews
 from lacre.pages.translation import speaking
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey
 from lacre.site.intake.keys import set_keys
@@ -55,7 +55,7 @@ def verdicts_of(signed_in, tmp_path):
 
     def round_trip():
         reviews = open_reviews(SHEETS_KEY, signed_in.post(reverse("reviews-file")).content, "r")
-        return compare_reviews(desk, SEALS_KEY, reviews, "r").dump()
+        return OpenedReviews(desk, SHEETS_KEY, SEALS_KEY, reviews, "r").compare().dump()
 
     return round_trip
 
@@ -331,3 +331,18 @@ def test_states_take_two_queries_however_many_items(draft, reviewer, django_asse
         stages = [state.stage for state in review_states(Item.objects.all()).values()]
 
     assert sorted(stages) == ["unreviewed"] * 17 + ["waiting"] * 3
+
+
+def test_reviews_passed_over_after_a_dispute_stop_waiting(item, signed_in, verdicts_of):
+    for number in range(3):
+        review(make_user("reviewer", f"reviewer-{number}"), WRONG)
+
+    page = text_of(upload(signed_in, verdicts_of()))
+
+    assert "1 verdict is imported" in page and "No review is waiting for the desk" in page
+    assert stage(item) == "disputed"
+    reseal(item)
+    assert not Review.objects.filter(envelope__isnull=False).exists()
+    review(make_user("reviewer", "later"), WRONG)
+    upload(signed_in, verdicts_of())
+    assert stage(item) == "agreed"

@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from lacre.desk.store.folder import create_desk
-from lacre.desk.unsealed.review import compare_reviews, open_reviews
+from lacre.desk.unsealed.review import OpenedReviews, open_reviews
 from lacre.pages.translation import _, speaking
 from tests import axe
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, make_user, sign_in, write_item
@@ -38,7 +38,8 @@ def test_a_wrong_key_is_caught(site, operator, page, tmp_path, language):
         page.click("#download")
     reviews = open_reviews(SHEETS_KEY, download.value.path().read_bytes(), "reviews")
     desk = create_desk(tmp_path / "desk", SHEETS_KEY, SEALS_KEY, None)
-    (tmp_path / "v.json").write_bytes(compare_reviews(desk, SEALS_KEY, reviews, "reviews").dump())
+    verdicts = OpenedReviews(desk, SHEETS_KEY, SEALS_KEY, reviews, "reviews").compare()
+    (tmp_path / "v.json").write_bytes(verdicts.dump())
     page.set_input_files("#id_file", tmp_path / "v.json")
     page.click("#import")
 

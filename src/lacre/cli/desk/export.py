@@ -14,9 +14,7 @@ from lacre.desk.marking.export import export_counts, needing_consent
 from lacre.desk.store.counts import MarkingStage, standings
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk, open_desk
-from lacre.errors import InputError
-
-_HEAD_BYTES = 200
+from lacre.formats.counts import CountsFile
 
 
 def command(
@@ -32,7 +30,7 @@ def command(
     """Write a test's sittings, showings and counts for the site. Each file includes the last."""
     desk = open_desk(folder)
     exam = find_exam(desk, test)
-    out = _destination(exam, out or Path())
+    out = CountsFile.destination(out or Path(), _stem(exam))
     file = export_counts(desk, exam, consented=_consents(desk, exam, yes), out=out)
     held_back = _explain_gaps(desk, exam)
     counts = sum(bool(sitting.counts) for sitting in file.sittings)
@@ -69,23 +67,6 @@ def _explain_gaps(desk: Desk, exam: Exam) -> list[str]:
     return held_back
 
 
-def _destination(exam: Exam, out: Path) -> Path:
-    if out.is_dir():
-        plain = unicodedata.normalize("NFKD", exam.title).encode("ascii", "ignore").decode()
-        name = "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:80] or exam.id[:8]
-        out /= f"{name}.counts.json"
-    if out.exists() and not _may_replace(out):
-        raise InputError("{file} exists and is not a counts file. Choose another --out.", file=out)
-    return out
-
-
-def _may_replace(file: Path) -> bool:
-    """A slip in --out must not cost a key or a booklet."""
-    try:
-        if not file.is_file():
-            return False
-        with file.open("rb") as stream:
-            head = stream.read(_HEAD_BYTES)
-    except OSError:
-        return False
-    return not head or b'"lacre.counts"' in head
+def _stem(exam: Exam) -> str:
+    plain = unicodedata.normalize("NFKD", exam.title).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:80] or exam.id[:8]

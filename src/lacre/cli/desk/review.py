@@ -1,24 +1,26 @@
 """`lacre desk review`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from lacre.cli.desk.options import (
-    DeskOption,
-    PassphraseFileOption,
-    SealsKeyOption,
-    SealsPassphraseFileOption,
-    passphrase,
-    unlock,
-)
+from lacre.cli.desk import options
 from lacre.cli.output import JsonFlag, note, print_json, progress, say, warn
 from lacre.desk.store.folder import open_desk, unlock_key_file
-from lacre.desk.unsealed.review import compare_reviews, open_reviews
-from lacre.errors import InputError
+from lacre.desk.unsealed.opening import check_key_file
+from lacre.desk.unsealed.review import OpenedReviews, PassedOver, open_reviews
 from lacre.files import read_file, write_whole
-from lacre.formats.reviews import MAX_REVIEWS_BYTES, MAX_VERDICTS_BYTES, VerdictsFile
+from lacre.formats.reviews import MAX_REVIEWS_BYTES, VerdictsFile
+
+_PASSED_OVER = {
+    PassedOver.ANOTHER_KEY: "items sealed to another key: {}. Run again with its --seals-key.",
+    PassedOver.NO_CONSENT: "items in a booklet here: {}. To compare them unasked, add --yes.",
+    PassedOver.DISPUTED: "items already disputed: {}. Their authors must seal a new version.",
+    PassedOver.REUSED: "items whose answer was already compared with another seal: {}. The site "
+    "makes no such file, so find out who did.",
+}
 
 
 def command(
@@ -27,59 +29,50 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="A file or a folder. By default, ./NAME.verdicts.json."),
     ] = None,
-    folder: DeskOption = None,
-    passphrase_file: PassphraseFileOption = None,
-    seals_passphrase_file: SealsPassphraseFileOption = None,
-    seals_key_file: SealsKeyOption = None,
+    folder: options.DeskOption = None,
+    passphrase_file: options.PassphraseFileOption = None,
+    seals_passphrase_file: options.SealsPassphraseFileOption = None,
+    seals_key_file: options.SealsKeyOption = None,
+    yes: options.YesFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Compare reviewers' answers with the seals, and write only whether each agreed."""
+    """Compare reviewers' answers with the seals, and write only whether each agreed.
+
+    A seal is compared until it first disagrees. The same file again gives the same verdicts.
+    """
     desk = open_desk(folder)
     envelope = read_file(file, MAX_REVIEWS_BYTES)
-    out = _destination(file, out or Path())
-    key_file = seals_key_file or desk.seals_key_file
-    if not key_file.exists():
-        raise InputError(
-            "There is no seals key at {file}. If it is kept elsewhere, name it with --seals-key "
-            "FILE. If it was destroyed, reviews can no longer be compared.",
-            file=key_file,
-        )
-    reviews = open_reviews(unlock(desk, passphrase_file), envelope, file)
-    seals_key = unlock_key_file(key_file, passphrase("seals", seals_passphrase_file))
+    stem = file.name.removesuffix(".age").removesuffix(".reviews")
+    out = VerdictsFile.destination(out or Path(), stem)
+    key_file = check_key_file(seals_key_file or desk.seals_key_file)
+    key = options.unlock(desk, passphrase_file)
+    sealed = open_reviews(key, envelope, file)
+    seals_key = unlock_key_file(key_file, options.passphrase("seals", seals_passphrase_file))
+    reviews = OpenedReviews(desk, key, seals_key, sealed, file)
+    consented = _consents(reviews.needing_consent(), yes)
     with progress("Comparing") as report:
-        compared = compare_reviews(desk, seals_key, reviews, file, report)
+        compared = reviews.compare(report, consented=consented)
     write_whole(out, compared.dump(indent=2))
 
     agreed = sum(verdict.agreed for verdict in compared.verdicts.values())
-    disputed = len(compared.verdicts) - agreed
-    if left := len(reviews.reviews) - len(compared.verdicts):
-        warn(f"Reviews of items sealed to another key: {left}. Run again with its --seals-key.")
+    disputed, reasons = len(compared.verdicts) - agreed, Counter(reviews.passed_over.values())
+    for reason, number in reasons.items():
+        warn(f"Passed over, as reviews of {_PASSED_OVER[reason].format(number)}")
     if as_json:
-        print_json({"file": str(out), "agreed": agreed, "disputed": disputed, "left": left})
+        totals = {"agreed": agreed, "disputed": disputed, "left": reasons[PassedOver.ANOTHER_KEY]}
+        passed = [{"review": name, "reason": why} for name, why in reviews.passed_over.items()]
+        print_json({"file": str(out), **totals, "passed_over": passed})
         return
-    say(f"Wrote {out} (agreed: {agreed}, disputed: {disputed}).")
+    rest = f", passed over: {reasons.total()}" if reasons else ""
+    say(f"Wrote {out} (agreed: {agreed}, disputed: {disputed}{rest}).")
     note("Next: upload it to the site, on the Reviews page.")
 
 
-def _destination(file: Path, out: Path) -> Path:
-    if out.is_dir():
-        out /= f"{file.name.removesuffix('.age').removesuffix('.reviews')}.verdicts.json"
-    if not out.parent.is_dir():
-        raise InputError("There is no folder {folder}. Choose another --out.", folder=out.parent)
-    if out.exists() and not _may_replace(out):
-        raise InputError(
-            "{file} exists and is not a verdicts file. Choose another --out.", file=out
+def _consents(by_test: Counter[str], yes: bool) -> bool:
+    for title, number in by_test.items():
+        warn(
+            f"New reviews of items in “{title}”, which is open: {number}. Each verdict tests one "
+            "guess at its key. The site takes no review of an open test, so agree only if these "
+            "were made before it opened."
         )
-    return out
-
-
-def _may_replace(file: Path) -> bool:
-    """A slip in --out must not cost a key or a booklet."""
-    if not file.is_file():
-        return False
-    try:
-        if data := read_file(file, MAX_VERDICTS_BYTES):
-            VerdictsFile.load(data, file)
-    except InputError:
-        return False
-    return True
+    return bool(by_test) and options.agreed("Compare them all the same?", yes)

@@ -120,6 +120,7 @@ def open_desk(folder: Path | None = None) -> Desk:
         with suppress(OSError):
             folder.chmod(0o700)
     ledger = Ledger(folder / LEDGER)
+    ledger.migrate()
     keys = {row["purpose"]: row["key"] for row in ledger.rows("SELECT * FROM public_keys")}
     return Desk(folder, ledger, keys["sheets"], keys["seals"])
 

@@ -7,7 +7,7 @@ from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.ledger import now
 from lacre.desk.store.sittings import Sitting
-from lacre.errors import InputError
+from lacre.formats.records import damaged
 from lacre.formats.sheet import Grid
 from lacre.secrecy.envelopes import PrivateKey, enclose
 
@@ -42,6 +42,6 @@ def kept_grids(desk: Desk, key: PrivateKey, exam: Exam, purpose: str) -> Grids:
     for sitting, envelope in newest.items():
         grid = Grid.load(key.open(envelope, file), file)
         if grid.sitting != sitting:
-            raise InputError("{file} is damaged or cut short. Get a fresh copy.", file=file)
+            raise damaged(file)
         grids[sitting] = {n: is_right for n, is_right in grid.right.items() if n in numbers}
     return grids

@@ -10,13 +10,18 @@ from typing import Any
 
 from lacre.errors import InputError, LacreError
 
-VERSION = 1
+VERSION = 2
 _SCHEMA = Path(__file__).parent / "schema.sql"
 _WAIT_SECONDS = 30
 _APPEND_ONLY = (
     "public_keys", "exams", "key_openings", "voided_items", "sheets",
     "showings", "counts", "markings", "releases", "log", "blind_verdicts", "grids", "annotations",
 )  # fmt: skip
+# Both columns are tags under the seals key: see lacre.desk.unsealed.review.
+_TO_VERSION_2 = (
+    "CREATE TABLE compared_reviews (answer TEXT PRIMARY KEY, outcome TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX compared_reviews_by_outcome ON compared_reviews (outcome)",
+)
 
 
 def now() -> str:
@@ -24,18 +29,20 @@ def now() -> str:
 
 
 def create_ledger(path: Path) -> "Ledger":
-    guards = "".join(
-        f"CREATE TRIGGER {table}_no_{change.lower()} BEFORE {change} ON {table} "
-        f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END;"
-        for table in _APPEND_ONLY
-        for change in ("UPDATE", "DELETE")
-    )
+    script = _SCHEMA.read_text("utf-8") + "".join(_guards(*_APPEND_ONLY))
     path.touch(mode=0o600, exist_ok=False)
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(
-            f"BEGIN; {_SCHEMA.read_text('utf-8')} {guards} PRAGMA user_version = {VERSION}; COMMIT;"
-        )
+        connection.executescript(f"BEGIN; {script} PRAGMA user_version = 1; COMMIT;")
     return Ledger(path)
+
+
+def _guards(*tables: str) -> list[str]:
+    return [
+        f"CREATE TRIGGER {table}_no_{change.lower()} BEFORE {change} ON {table} "
+        f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END;"
+        for table in tables
+        for change in ("UPDATE", "DELETE")
+    ]
 
 
 class Ledger:
@@ -44,8 +51,7 @@ class Ledger:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._thread = threading.local()
-        version = self.rows("PRAGMA user_version")[0][0]
-        if version > VERSION:
+        if (version := self.version()) > VERSION:
             raise InputError(
                 "{file} has format version {found}, and this Lacre reads up to {newest}. "
                 "Upgrade Lacre.",
@@ -55,6 +61,18 @@ class Ledger:
             )
         if version < 1:
             raise InputError("{file} is not a desk's ledger. Restore it from a copy.", file=path)
+
+    def version(self) -> int:
+        return int(self.rows("PRAGMA user_version")[0][0])
+
+    def migrate(self) -> None:
+        """A new ledger starts at version 1 too, so every desk takes the same steps."""
+        if self.version() < VERSION:
+            with self.atomic() as connection:
+                if self.version() == 1:  # unless another command was first
+                    for statement in (*_TO_VERSION_2, *_guards("compared_reviews")):
+                        connection.execute(statement)
+                    connection.execute("PRAGMA user_version = 2")
 
     @contextmanager
     def atomic(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:

@@ -1,4 +1,5 @@
--- Version 1 of the desk's ledger. Times are ISO 8601 in UTC; rowid gives the order of arrival.
+-- Version 1 of the desk's ledger, which ledger.py migrates.
+-- Times are ISO 8601 in UTC; rowid gives the order of arrival.
 -- No item, answer or judgement of one is readable here: those are envelopes, and marks are counts.
 
 CREATE TABLE public_keys (

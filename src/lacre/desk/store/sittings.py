@@ -26,7 +26,7 @@ from lacre.errors import InputError
 from lacre.fields import MAX_NAME, MAX_REASON, one_line
 from lacre.formats.booklet import Booklet
 from lacre.formats.counts import Entrant, Showing, Void, name_key
-from lacre.formats.records import new_id
+from lacre.formats.records import damaged, new_id
 from lacre.formats.sheet import Sheet
 from lacre.pages.translation import N_
 from lacre.secrecy.envelopes import WRITTEN_ROOM, PrivateKey, enclose, padded
@@ -232,7 +232,7 @@ def open_sheet(desk: Desk, key: PrivateKey, sitting: Sitting) -> Sheet:
     name = f"{desk.ledger.path} ({sitting.code})"
     sheet = Sheet.load(key.open(row["envelope"], name), name)
     if sheet.sitting != sitting.id:
-        raise InputError("{file} is damaged or cut short. Get a fresh copy.", file=name)
+        raise damaged(name)
     return sheet
 
 

@@ -21,12 +21,18 @@ def check_ready(desk: Desk, exam: Exam, seals_key_file: Path | None = None) -> N
             "`lacre desk import FILE`.",
             title=exam.title,
         )
-    if seals_key_file and not seals_key_file.exists():
+    if seals_key_file:
+        check_key_file(seals_key_file)
+
+
+def check_key_file(file: Path) -> Path:
+    if not file.exists():
         raise InputError(
             "There is no seals key at {file}. If it is kept elsewhere, name it with --seals-key "
-            "FILE. If it was destroyed, mark by hand with `lacre desk mark`.",
-            file=seals_key_file,
+            "FILE. If it was destroyed, no seal can be compared: mark with `lacre desk mark`.",
+            file=file,
         )
+    return file
 
 
 def check_seals_key(desk: Desk, seals_key: PrivateKey, file: object = "That key") -> None:

@@ -1,15 +1,43 @@
-"""Comparing reviewers' answers with the seals. Only "agreed or not" leaves this module."""
+"""Comparing reviewers' answers with the seals. Only "agreed or not" leaves this module.
 
+Whoever has the site's data can make a reviews file, pairing any seal with any answer. So a seal is
+compared only until it first disagrees, and an answer only once. Each is known by what cannot be
+changed without opening it: a seal by its secret, an answer by its ciphertext. The ledger keeps
+both as tags under the seals key, so that a copy of the desk shows not even which reviews agreed.
+"""
+
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from pydantic import ValidationError
 
-from lacre.answers.kinds import load_answer
+from lacre.answers.kinds import Answer, load_answer
+from lacre.desk.store.exams import list_exams, open_booklet
 from lacre.desk.store.folder import Desk
 from lacre.errors import InputError
+from lacre.formats.records import damaged
 from lacre.formats.reviews import ReviewsFile, SealedReview, Verdict, VerdictsFile
-from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey
 from lacre.secrecy.seals import OpenedSeal
+
+
+class PassedOver(StrEnum):
+    ANOTHER_KEY = auto()
+    NO_CONSENT = auto()
+    DISPUTED = auto()  # the seal has already disagreed with an answer
+    REUSED = auto()  # the answer has already been compared with another seal
+
+
+@dataclass(frozen=True, repr=False)
+class _Review:
+    content_hash: str
+    seal: OpenedSeal
+    answer: Answer
+    answer_tag: str
+    agreed_tag: str
+    disputed_tag: str
 
 
 def open_reviews(key: PrivateKey, envelope: bytes, file: object) -> ReviewsFile:
@@ -17,34 +45,87 @@ def open_reviews(key: PrivateKey, envelope: bytes, file: object) -> ReviewsFile:
     return ReviewsFile.load(key.open(envelope, file), file)
 
 
-def compare_reviews(
-    desk: Desk,
-    seals_key: PrivateKey,
-    reviews: ReviewsFile,
-    file: object,
-    report: Callable[[int, int], None] = lambda done, total: None,
-) -> VerdictsFile:
-    """A verdict on each review made for this key. The rest wait for the key of their own desk."""
-    ours = {name: one for name, one in reviews.reviews.items() if one.sealed_to == seals_key.public}
-    if not ours:
-        raise InputError(
-            "No review in {file} was sealed to this seals key. Name the one that the items were "
-            "sealed to with --seals-key FILE.",
-            file=file,
-        )
-    # Committed before any seal opens, so that the record stands whatever happens next.
-    desk.ledger.log("seals key used", detail=f"comparing reviews: {len(ours)}")
-    verdicts = {}
-    for name, review in ours.items():
-        agreed = _agrees(review, seals_key, f"Review {name[:8]} in {file}")
-        verdicts[name] = Verdict(content_hash=review.content_hash, agreed=agreed)
-        report(len(verdicts), len(ours))
-    return VerdictsFile(verdicts=verdicts)
+class OpenedReviews:
+    """All are opened before any is compared, so that no refusal depends on a verdict."""
+
+    def __init__(
+        self, desk: Desk, key: PrivateKey, seals_key: PrivateKey, reviews: ReviewsFile, file: object
+    ) -> None:
+        ours = {n: one for n, one in reviews.reviews.items() if one.sealed_to == seals_key.public}
+        if not ours:
+            raise InputError(
+                "No review in {file} was sealed to this seals key. Name the one that the items "
+                "were sealed to with --seals-key FILE.",
+                file=file,
+            )
+        # Committed before any seal opens, so that the record stands whatever happens next.
+        desk.ledger.log("seals key used", detail=f"comparing reviews: {len(ours)}")
+        self._ledger = desk.ledger
+        self._reviews = {
+            name: _opened(one, seals_key, f"Review {name[:8]} in {file}")
+            for name, one in ours.items()
+        }
+        self.passed_over = {n: PassedOver.ANOTHER_KEY for n in reviews.reviews if n not in ours}
+        # A seal covers its item's hash, so a review under another hash can never agree.
+        self._titles = {
+            item.content_hash(): exam.title
+            for exam in list_exams(desk)
+            for item in open_booklet(desk, key, exam).items
+        }
+
+    def needing_consent(self) -> Counter[str]:
+        """By test, how many new reviews are of its items."""
+        new = (one for one in self._reviews.values() if self._remembered(one) is None)
+        return Counter(filter(None, (self._titles.get(one.content_hash) for one in new)))
+
+    def compare(
+        self, report: Callable[[int, int], None] = lambda *_: None, *, consented: bool = False
+    ) -> VerdictsFile:
+        """A review that gets no verdict is added to `passed_over`."""
+        verdicts = {}
+        for done, (name, review) in enumerate(self._reviews.items(), 1):
+            outcome = self._settle(review, consented)
+            if isinstance(outcome, PassedOver):
+                self.passed_over[name] = outcome
+            else:
+                verdicts[name] = Verdict(content_hash=review.content_hash, agreed=outcome)
+            report(done, len(self._reviews))
+        return VerdictsFile(verdicts=verdicts)
+
+    def _settle(self, review: _Review, consented: bool) -> bool | PassedOver:
+        """One transaction, so that no verdict is given unrecorded, even by two runs at once."""
+        with self._ledger.atomic():
+            if (known := self._remembered(review)) is not None:
+                return known
+            if review.content_hash in self._titles and not consented:
+                return PassedOver.NO_CONSENT
+            agreed = bool(review.seal.matches(review.answer))
+            outcome = review.agreed_tag if agreed else review.disputed_tag
+            self._ledger.add("compared_reviews", answer=review.answer_tag, outcome=outcome)
+            return agreed
+
+    def _remembered(self, review: _Review) -> bool | PassedOver | None:
+        query = "SELECT answer, outcome FROM compared_reviews WHERE answer = ? OR outcome = ?"
+        rows = self._ledger.rows(query, review.answer_tag, review.disputed_tag)
+        outcomes = {row["answer"]: row["outcome"] for row in rows}
+        if review.answer_tag not in outcomes:
+            return PassedOver.DISPUTED if outcomes else None
+        verdicts = {review.agreed_tag: True, review.disputed_tag: False}
+        return verdicts.get(outcomes[review.answer_tag], PassedOver.REUSED)
 
 
-def _agrees(review: SealedReview, seals_key: PrivateKey, place: str) -> bool:
+def _opened(review: SealedReview, seals_key: PrivateKey, place: str) -> _Review:
     try:
         answer = load_answer(seals_key.open(review.answer, place))
     except ValidationError:
-        raise InputError("{file} is damaged or cut short. Get a fresh copy.", file=place) from None
-    return OpenedSeal(review.seal, review.content_hash, seals_key, review.form).matches(answer)
+        raise damaged(place) from None
+    secret = seals_key.open(review.seal.secret, place)
+    return _Review(
+        review.content_hash,
+        OpenedSeal(review.seal, review.content_hash, seals_key, review.form),
+        answer,
+        # The end of a padded answer's envelope is all ciphertext, however its header is spelled.
+        answer_tag=seals_key.tag(b"answer:" + review.answer[-ANSWER_BYTES:]),
+        agreed_tag=seals_key.tag(b"agreed:" + secret),
+        disputed_tag=seals_key.tag(b"disputed:" + secret),
+    )

@@ -21,7 +21,10 @@ class Imported(NamedTuple):
 
 
 def waiting_reviews() -> QuerySet[Review]:
-    return Review.objects.filter(envelope__isnull=False, version=F("item__version"))
+    """Those of a disputed item wait for nothing: the desk compares its seal no further."""
+    current = Review.objects.filter(version=F("item__version"))
+    disputed = current.filter(agreed=False).values("item")
+    return current.filter(envelope__isnull=False).exclude(item__in=disputed)
 
 
 @transaction.atomic
