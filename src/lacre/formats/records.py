@@ -2,8 +2,6 @@
 
 import json
 import secrets
-from contextlib import suppress
-from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
@@ -52,27 +50,6 @@ class Document(Record):
                 place=".".join(map(str, first["loc"])) or head.format,
                 reason=first["msg"].removeprefix("Value error, "),
             ) from None
-
-    @classmethod
-    def destination(cls, out: Path, stem: str) -> Path:
-        """Where to write one, given a file or a folder. A slip must not cost a key or a booklet."""
-        wanted = cls.model_fields["format"].default
-        kind = wanted.removeprefix("lacre.")
-        if out.is_dir():
-            out /= f"{stem}.{kind}.json"
-        if not out.parent.is_dir():
-            raise InputError("There is no folder {path}. Choose another --out.", path=out.parent)
-        if not out.exists():
-            return out
-        with suppress(OSError):
-            if out.is_file():
-                with out.open("rb") as stream:
-                    head = stream.read(200).replace(b"\0", b"")  # also if saved as UTF-16
-                if not head or f'"{wanted}"'.encode() in head:
-                    return out
-        raise InputError(
-            "{file} exists and is not a {kind} file. Choose another --out.", file=out, kind=kind
-        )
 
     @classmethod
     def _check_head(cls, head: "_Head", file: object) -> None:

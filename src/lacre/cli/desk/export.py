@@ -7,14 +7,13 @@ from typing import Annotated
 
 import typer
 
-from lacre.cli.desk.options import DeskOption, TestArgument, YesFlag, agreed
+from lacre.cli.desk.options import DeskOption, TestArgument, YesFlag, agreed, destination
 from lacre.cli.desk.status import giveaway_warning
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
 from lacre.desk.marking.export import export_counts, needing_consent
 from lacre.desk.store.counts import MarkingStage, standings
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk, open_desk
-from lacre.formats.counts import CountsFile
 
 
 def command(
@@ -30,7 +29,7 @@ def command(
     """Write a test's sittings, showings and counts for the site. Each file includes the last."""
     desk = open_desk(folder)
     exam = find_exam(desk, test)
-    out = CountsFile.destination(out or Path(), _stem(exam))
+    out = destination(out, _stem(exam), "counts")
     file = export_counts(desk, exam, consented=_consents(desk, exam, yes), out=out)
     held_back = _explain_gaps(desk, exam)
     counts = sum(bool(sitting.counts) for sitting in file.sittings)

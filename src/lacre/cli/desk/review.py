@@ -12,7 +12,7 @@ from lacre.desk.store.folder import open_desk, unlock_key_file
 from lacre.desk.unsealed.opening import check_key_file
 from lacre.desk.unsealed.review import OpenedReviews, PassedOver, open_reviews
 from lacre.files import read_file, write_whole
-from lacre.formats.reviews import MAX_REVIEWS_BYTES, VerdictsFile
+from lacre.formats.reviews import MAX_REVIEWS_BYTES
 
 _PASSED_OVER = {
     PassedOver.ANOTHER_KEY: "items sealed to another key: {}. Run again with its --seals-key.",
@@ -43,7 +43,7 @@ def command(
     desk = open_desk(folder)
     envelope = read_file(file, MAX_REVIEWS_BYTES)
     stem = file.name.removesuffix(".age").removesuffix(".reviews")
-    out = VerdictsFile.destination(out or Path(), stem)
+    out = options.destination(out, stem, "verdicts")
     key_file = check_key_file(seals_key_file or desk.seals_key_file)
     key = options.unlock(desk, passphrase_file)
     sealed = open_reviews(key, envelope, file)
