@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -18,7 +19,7 @@ from random import Random
 import aiohttp
 from timing import best_of, called, verdict
 
-from lacre.answers.kinds import Choice, load_answer
+from lacre.answers.kinds import load_answer
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from lacre.secrecy.envelopes import PrivateKey
@@ -50,8 +51,9 @@ def session_of(user, *, bare=False):
 
 def prepare(people, seconds):
     """An open benchmark, and the people who have a seat at it."""
+    from lacre.site.authoring.storing import add_to_draft
     from lacre.site.exams import lifecycle
-    from lacre.site.intake import keys, sealing
+    from lacre.site.intake import door, keys, readers
     from lacre.site.models import Grant, Seat, User
 
     operator = User.objects.create(username=new_id())
@@ -62,8 +64,8 @@ def prepare(people, seconds):
     items = [
         Item(id=new_id(), origin="generated", text=new_id(), options=options) for _ in range(ITEMS)
     ]
-    key = [Choice(index=0)] * ITEMS
-    sealing.seal_items(exam, items, first=key, second=key, warranted=True, actor=operator)
+    read = partial(readers.as_given, items, [0] * ITEMS)
+    add_to_draft(exam, door.take_in(read, pool="benchmark", warranted=True, actor=operator))
     lifecycle.open_exam(exam, actor=operator, budget=people + 1)
     users = User.objects.bulk_create(User(username=new_id()) for _ in range(people))
     Seat.objects.bulk_create(Seat(exam=exam, user=user) for user in users)

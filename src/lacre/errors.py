@@ -13,6 +13,10 @@ class LacreError(Exception):
         self.wording = wording
         self.values = values
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled without a call to `__init__`, whose arguments a subclass may change."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 class InputError(LacreError, ValueError):
     """Bad input. The message names the file, the place and the cure. Exit status 2."""

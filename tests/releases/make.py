@@ -29,6 +29,7 @@ def fill(folder):
     from lacre.desk.unsealed.digest import mark_by_digest
     from lacre.site.boards.counts_file import import_counts
     from lacre.site.exams import exports
+    from lacre.site.intake.entrants import Given
     from lacre.site.intake.keys import set_keys
     from lacre.site.models import Seat
     from lacre.site.review import reviewing
@@ -66,10 +67,10 @@ def fill(folder):
     current_figures(practice)
     cast.write_item(author)
     review = reviewing.take_next(actor=reviewer)
-    reviewing.finish_review(review.pk, answer=as_answer(2), flags=[], actor=reviewer)
+    reviewing.finish_review(review.pk, answer=2, flags=[], actor=reviewer)
     Seat.objects.create(exam=exam, user=sitter)
     sitting = online.start_benchmark(exam, actor=sitter)
-    given = [saving.Given(n, as_answer(it), 1) for n, it in enumerate(KEY, 1)]
+    given = [Given(number=n, answer=as_answer(it), sequence=1) for n, it in enumerate(KEY, 1)]
     saving.save_answers(sitting.pk, given, player=Player(sitter))
     online.finish(sitting)
 

@@ -1,20 +1,23 @@
 """Factories for the site's tests."""
 
 from datetime import timedelta
+from functools import partial
 from html import unescape
 
 from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
-from lacre.answers.kinds import Choice, Written
+from lacre.answers.kinds import Choice
 from lacre.formats.counts import CountsFile
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.site.authoring.storing import add_to_draft, keep_item
 from lacre.site.boards.counts_file import import_counts
 from lacre.site.exams.lifecycle import create_exam, open_exam
-from lacre.site.intake.sealing import seal_item, seal_items
+from lacre.site.intake.door import take_in
+from lacre.site.intake.readers import as_given
 from lacre.site.models import Exam, Grant, Placement, User
 from tests.booklets import make_item, make_plate
 
@@ -32,10 +35,19 @@ def make_user(role, name=None):
     return user
 
 
+def sealed(items, key, actor, pool="benchmark"):
+    return take_in(partial(as_given, items, key), pool=pool, warranted=True, actor=actor)
+
+
+def seal_item(item, answer, author, pool="benchmark", replacing=None):
+    """With its options as they are. `answer` is a place among them, or a text."""
+    return keep_item(sealed([item], [answer], author, pool), replacing)
+
+
 def make_draft(actor, title="Winter matrices", **fields):
     exam = create_exam(title=title, language="en", time_limit=600, actor=actor)
     items = [make_item(new_id()[:10], **fields) for _ in KEY]
-    seal_items(exam, items, first=KEY, second=KEY, warranted=True, actor=actor)
+    add_to_draft(exam, sealed(items, [choice.index for choice in KEY], actor))
     return exam
 
 
@@ -96,15 +108,13 @@ def write_item(author, pool="benchmark", answer=2):
     ]
     text = f"Which is *tree* {new_id()[:6]}?"
     item = Item(id=new_id(), origin="written", text=text, plates=[make_plate("?")], options=options)
-    given = Choice(index=answer)
-    return seal_item(item, pool=pool, first=given, second=given, warranted=True, actor=author)
+    return seal_item(item, answer, author, pool)
 
 
 def write_problem(author, form, answer, pool="benchmark"):
     """A sealed item without options."""
     item = Item(id=new_id(), origin="written", text=f"Work out ${new_id()[:6]}$.", form=form)
-    given = Written(text=answer)
-    return seal_item(item, pool=pool, first=given, second=given, warranted=True, actor=author)
+    return seal_item(item, answer, author, pool)
 
 
 def make_open_test(operator, items, time_limit=600):

@@ -6,6 +6,7 @@ import pytest
 
 from lacre.site import triggers
 from lacre.site.exams import lifecycle
+from lacre.site.intake import apart
 from lacre.site.intake.keys import set_keys
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, client_of, make_draft, make_user
 
@@ -53,3 +54,9 @@ def exam(operator):
     opened = make_draft(operator)
     lifecycle.open_exam(opened, actor=operator)
     return opened
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Answers are read in the test's own process, where what it has patched takes effect."""
+    monkeypatch.setattr(apart, "run_isolated", lambda job, cap, preloaded: job())

@@ -7,9 +7,9 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from random import SystemRandom
 
-from lacre.answers.kinds import Answer, Choice, Written
 from lacre.demo import problems
 from lacre.demo.entrants import BaselineProvider, ScriptedProvider
 from lacre.demo.home import OPERATOR, DemoHome
@@ -28,11 +28,13 @@ from lacre.matrices.spec import Matrix
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site import models
 from lacre.site.accounts import members
+from lacre.site.authoring.storing import add_to_draft
 from lacre.site.boards.counts_file import import_counts
 from lacre.site.exams import exports, lifecycle
 from lacre.site.exams.practice_sets import RECIPES, generate_practice_sets
+from lacre.site.intake.door import take_in
 from lacre.site.intake.keys import set_keys
-from lacre.site.intake.sealing import seal_items
+from lacre.site.intake.readers import as_given
 from lacre.terms import EntrantKind, Language, Marking, Method, Mode, Origin, Pool, Presentation
 
 
@@ -52,7 +54,7 @@ _RECIPES = (_Recipe("Short set", 12, 10, Marking.HAND), _Recipe("Matrices", 45, 
 
 
 @dataclass(frozen=True)
-class _Stage:
+class _Cast:
     desk: Desk
     sheets_key: PrivateKey
     seals_key: PrivateKey
@@ -69,7 +71,7 @@ def build_demo(home: DemoHome, report: Callable[[int, int], None]) -> PrivateKey
     token = members.invite_first_operator() or ""
     operator = members.join(token, username=OPERATOR, password=password)
     set_keys(sheets=sheets_key.public, seals=seals_key.public, actor=operator)
-    stage = _Stage(desk, sheets_key, seals_key, operator)
+    cast = _Cast(desk, sheets_key, seals_key, operator)
 
     done, total = 0, sum(recipe.items for recipe in _RECIPES)
     total += sum(len(recipe.depths) for recipe in RECIPES)
@@ -82,17 +84,17 @@ def build_demo(home: DemoHome, report: Callable[[int, int], None]) -> PrivateKey
                 items.append(item)
                 matrices[item.id] = matrix
                 report(done := done + 1, total)
-        key = [Choice(index=one.answer) for one in generated]
-        exam = _open(stage, recipe.title, recipe.minutes, items, key)
-        _run(stage, recipe, exam, matrices)
+        key = [one.answer for one in generated]
+        exam = _open(cast, recipe.title, recipe.minutes, items, key)
+        _run(cast, recipe, exam, matrices)
 
-    _add_mathematics(stage)
+    _add_mathematics(cast)
     generate_practice_sets(
         actor=operator,
         language=Language.ENGLISH,
         report=lambda drawn, _: report(done + drawn, total),
     )
-    _open_problems(stage, "Sums and units", problems.PRACTICE, Pool.PRACTICE)
+    _open_problems(cast, "Sums and units", problems.PRACTICE, Pool.PRACTICE)
     write_whole(home.password, password.encode())
     return sheets_key
 
@@ -106,27 +108,27 @@ def invite_visitor() -> str:
 
 
 def _open_problems(
-    stage: _Stage, title: str, makers: Sequence[problems.Maker], pool: Pool
+    cast: _Cast, title: str, makers: Sequence[problems.Maker], pool: Pool
 ) -> tuple[models.Exam, dict[str, problems.Problem]]:
     made = {new_id(): make(SystemRandom()) for make in makers}
     items = [
         Item(id=item, origin=Origin.GENERATED, text=problem.text, form=problem.form)
         for item, problem in made.items()
     ]
-    key = [Written(text=problem.sound.answer) for problem in made.values()]
-    return _open(stage, title, 3 * len(items), items, key, pool), made
+    key = [problem.sound.answer for problem in made.values()]
+    return _open(cast, title, 3 * len(items), items, key, pool), made
 
 
-def _add_mathematics(stage: _Stage) -> None:
-    desk, key, actor = stage.desk, stage.sheets_key, stage.operator
-    exam, made = _open_problems(stage, MATHEMATICS, problems.BENCHMARK, Pool.BENCHMARK)
+def _add_mathematics(cast: _Cast) -> None:
+    desk, key, actor = cast.desk, cast.sheets_key, cast.operator
+    exam, made = _open_problems(cast, MATHEMATICS, problems.BENCHMARK, Pool.BENCHMARK)
     held = import_file(desk, key, exports.export_booklet(exam, actor=actor), "booklet").exam
     for name, places in _SCRIPTS.items():
         entrant = Entrant(kind=EntrantKind.BASELINE, name=name)
         plan = Plan(held, entrant, Method.LOCAL, Mode.REASONING, Presentation.STANDARD)
         sit(desk, key, plan, ScriptedProvider(made, [list(made)[place] for place in places]))
     import_file(desk, key, exports.export_seals(exam, actor=actor), "seals")
-    mark_by_digest(desk, key, stage.seals_key, held, keep_grids=True)
+    mark_by_digest(desk, key, cast.seals_key, held, keep_grids=True)
     import_counts(exam, export_counts(desk, held).dump(), "counts", actor=actor)
 
 
@@ -138,24 +140,25 @@ def _drawn(pool: Executor, matrices: list[Matrix]) -> Iterator[tuple[Item, Matri
 
 
 def _open(
-    stage: _Stage,
+    cast: _Cast,
     title: str,
     minutes: int,
     items: list[Item],
-    key: Sequence[Answer],
+    key: Sequence[int | str],
     pool: Pool = Pool.BENCHMARK,
 ) -> models.Exam:
-    actor = stage.operator
+    actor = cast.operator
     exam = lifecycle.create_exam(
         title=title, language=Language.ENGLISH, time_limit=60 * minutes, actor=actor, pool=pool
     )
-    seal_items(exam, items, first=key, second=key, warranted=True, actor=actor)
+    read = partial(as_given, items, key)
+    add_to_draft(exam, take_in(read, pool=pool, warranted=True, actor=actor))
     lifecycle.open_exam(exam, actor=actor)
     return exam
 
 
-def _run(stage: _Stage, recipe: _Recipe, exam: models.Exam, matrices: dict[str, Matrix]) -> None:
-    desk, key, actor = stage.desk, stage.sheets_key, stage.operator
+def _run(cast: _Cast, recipe: _Recipe, exam: models.Exam, matrices: dict[str, Matrix]) -> None:
+    desk, key, actor = cast.desk, cast.sheets_key, cast.operator
     held = import_file(desk, key, exports.export_booklet(exam, actor=actor), "booklet").exam
     for baseline in BASELINES:
         entrant = Entrant(kind=EntrantKind.BASELINE, name=baseline.name)
@@ -163,5 +166,5 @@ def _run(stage: _Stage, recipe: _Recipe, exam: models.Exam, matrices: dict[str, 
         sit(desk, key, plan, BaselineProvider(baseline, matrices, SystemRandom()))
     if recipe.marking == Marking.DIGEST:
         import_file(desk, key, exports.export_seals(exam, actor=actor), "seals")
-        mark_by_digest(desk, key, stage.seals_key, held)
+        mark_by_digest(desk, key, cast.seals_key, held)
     import_counts(exam, export_counts(desk, held).dump(), "counts", actor=actor)

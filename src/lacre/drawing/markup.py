@@ -17,6 +17,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from lacre.drawing.delimiters import emphasis_role, is_formula
 from lacre.drawing.maths import MAX_SOURCE, MAX_WORK, Formula, FormulaError, typeset, work
+from lacre.items.mentions import MENTION
 from lacre.notes import Note
 
 MAX_TEXT = 50_000
@@ -94,7 +95,7 @@ _BODY = rf"(?:[^\\$]|\\.){{1,{MAX_SOURCE}}}+"
 _SPECIAL = re.compile(
     r"(?P<code>^[ ]*(?P<fence>```++|~~~++)[^`\n]*+\n.*?(?:^[ ]*(?P=fence)|\Z)"
     r"|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`))"
-    r"|<image[ _]?(?P<image>[1-9][0-9]{0,3})>"
+    rf"|{MENTION.pattern}"
     rf"|\\\((?P<round>(?:[^\\]|\\[^()]){{1,{MAX_SOURCE}}}+)\\\)"
     rf"|\\\[(?P<square>(?:[^\\]|\\[^\[\]]){{1,{MAX_SOURCE}}}+)\\\]"
     r"|\\(?P<escaped>[$*_`%])|\\\\"

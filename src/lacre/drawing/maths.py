@@ -55,27 +55,31 @@ class Formula:
     descent: float
 
 
-@lru_cache(maxsize=512)
-def typeset(source: str, display: bool = False) -> Formula:
-    if work(source, display) > MAX_WORK:
-        raise FormulaError(Note("it is nested too deeply"))
+def typeset_afresh(source: str, display: bool = False) -> Formula:
+    """For an answer, of which nothing may be cached."""
     mathml = _mathml(source, display)
+    if _work_within(mathml) > MAX_WORK:
+        raise FormulaError(Note("it is nested too deeply"))
     with _FONT_LOCK:
         return _drawn(mathml)
 
 
+typeset = lru_cache(maxsize=512)(typeset_afresh)
+"""For an item's own text."""
+
+
 @lru_cache(maxsize=512)
 def work(source: str, display: bool) -> int:
-    """How many elements ziamath would lay out. It sets each row twice, so nesting compounds."""
-
-    def within(element: ET.Element) -> int:
-        passes = 2 if element.tag in _ROWS else 1
-        return 1 + len(element.text or "") // 4 + passes * sum(map(within, element))
-
     try:
-        return within(_mathml(source, display))
+        return _work_within(_mathml(source, display))
     except FormulaError:
         return 0
+
+
+def _work_within(element: ET.Element) -> int:
+    """How many elements ziamath would lay out. It sets each row twice, so nesting compounds."""
+    passes = 2 if element.tag in _ROWS else 1
+    return 1 + len(element.text or "") // 4 + passes * sum(map(_work_within, element))
 
 
 def _drawn(mathml: ET.Element) -> Formula:

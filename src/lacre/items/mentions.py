@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-MENTION = re.compile(r"<image[ _]?([1-9][0-9]{0,3})>")
+MENTION = re.compile(r"<image[ _]?(?P<image>[1-9][0-9]{0,3})>")
 """In an item's text or an option's, `<image N>` stands for `item.plates[N - 1]`."""
 
 

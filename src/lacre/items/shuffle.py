@@ -1,14 +1,11 @@
 """Authors tend to write the right option first, so the written order is never stored."""
 
-import re
-
 from lacre.answers.kinds import Answer, Choice
 from lacre.errors import InputError
 from lacre.items import references
 from lacre.items.item import Item, Option, option_labels
+from lacre.items.mentions import mentions, renumbered
 from lacre.terms import Labels
-
-_MENTION = re.compile(r"<image[ _]?([1-9][0-9]{0,3})>")
 
 
 def shuffled(item: Item, answer: Answer) -> tuple[Item, Answer]:
@@ -49,17 +46,11 @@ def _texts(item: Item) -> list[str]:
 
 def _renumbered(item: Item) -> Item:
     """The plates that only options mention take their numbers in order of appearance."""
-    asked = {int(found[1]) for found in _MENTION.finditer(item.text)}
-    named = (int(found[1]) for it in item.options for found in _MENTION.finditer(it.text))
-    moving = [n for n in dict.fromkeys(named) if n not in asked and 1 <= n <= len(item.plates)]
+    in_question = mentions([item.text])
+    named = dict.fromkeys(mentions(option.text for option in item.options))
+    moving = [n for n in named if n not in in_question and n <= len(item.plates)]
     new = dict(zip(moving, sorted(moving), strict=True))
     old = {after: before for before, after in new.items()}
-
-    def rename(found: re.Match[str]) -> str:
-        return f"<image {new[int(found[1])]}>" if int(found[1]) in new else found[0]
-
-    options = tuple(
-        Option(text=_MENTION.sub(rename, it.text), plate=it.plate) for it in item.options
-    )
+    options = tuple(Option(text=renumbered(it.text, new), plate=it.plate) for it in item.options)
     plates = tuple(item.plates[old.get(n, n) - 1] for n in range(1, len(item.plates) + 1))
     return item.model_copy(update={"options": options, "plates": plates})

@@ -26,14 +26,12 @@ def item_html(text: str, plate_url: PlateUrl = lambda number: None) -> Markup:
     return _Writer(addresses, named_plates(blocks, addresses)).blocks(blocks)
 
 
-def formula_html(latex: str) -> Markup:
-    """One formula, as an item's would be drawn. It is empty if that cannot be done."""
-    span = markup.Maths(latex, display=False, written=latex)
+def answer_html(latex: str) -> Markup:
+    """An answer's formula, drawn as an item's is but never cached. Empty if it cannot be drawn."""
     try:
-        span.typeset()
+        return _svg(maths.typeset_afresh(latex), latex)
     except maths.FormulaError:
         return Markup()
-    return _formula(span)
 
 
 def maths_faults(text: str) -> list[str]:
@@ -106,22 +104,25 @@ class _Writer:
 
 def _formula(span: markup.Maths) -> Markup:
     try:
-        formula = span.typeset()
+        svg = _svg(span.typeset(), span.source)
     except maths.FormulaError:
         return Markup('<code class="undrawn">{}</code>').format(span.written)
+    return Markup('<span class="displayed">{}</span>').format(svg) if span.display else svg
+
+
+def _svg(formula: maths.Formula, source: str) -> Markup:
     # A style attribute cannot lower the drawing onto the baseline. So it is made symmetric about
     # half the height of an x, which is where `vertical-align: middle` puts its centre.
     em = maths.UNITS / maths.SCALE
     middle = 0.25 * em
     half = max(formula.ascent - middle, formula.descent + middle)
-    svg = Markup(
+    return Markup(
         '<svg class="maths" role="img" aria-label="{}" width="{:.3f}em" height="{:.3f}em" '
         'viewBox="{:.1f} {:.1f} {:.1f} {:.1f}">{}</svg>'
     ).format(
-        span.source.strip(),
+        source.strip(),
         formula.width / em,
         2 * half / em,
         *(formula.left, -middle - half, formula.width, 2 * half),
         Markup(formula.shapes),  # noqa: S704 (geometry and colours only, already escaped)
     )
-    return Markup('<span class="displayed">{}</span>').format(svg) if span.display else svg

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from lacre.answers.exact.notation import undressed
 from lacre.answers.forms import Form, Kind
 from lacre.errors import InputError
-from lacre.pages.prose import formula_html
+from lacre.pages.prose import answer_html
 from lacre.pages.translation import explain
 from lacre.pages.translation import gettext as _
 
@@ -46,4 +46,4 @@ def _read(text: str, form: Form) -> tuple[Markup, str]:
 
     understood = understand(text, form)
     is_text = form.kind == Kind.TEXT
-    return Markup() if is_text else formula_html(understood.latex), understood.plain
+    return Markup() if is_text else answer_html(understood.latex), understood.plain

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.db.models import F, Prefetch, Q, QuerySet
 
 from lacre.answers.forms import Form
+from lacre.formats.seals import Seal
 from lacre.items import item as formats
 from lacre.site.models import Exam, Item, Plate, Review, User
 from lacre.site.rules import is_operator
@@ -37,6 +38,10 @@ def as_record(item: Item) -> formats.Item:
 
 def form_of(item: Item) -> Form | None:
     return Form.model_validate(item.form) if item.form else None
+
+
+def seal_of(item: Item) -> Seal:
+    return Seal(digest=item.seal_digest, secret=bytes(item.seal_secret))
 
 
 def without_images(items: QuerySet[Item]) -> QuerySet[Item]:

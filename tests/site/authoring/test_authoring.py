@@ -14,8 +14,9 @@ from PIL import Image
 from lacre.answers.kinds import Choice
 from lacre.items import references
 from lacre.secrecy.seals import OpenedSeal, Seal
-from lacre.site.intake import sealing
+from lacre.site.intake import readers
 from lacre.site.models import Item, LogEntry, Plate, Review
+from tests.isolated import crash
 from tests.scans import as_file, solid
 from tests.site.cast import SEALS_KEY, client_of, make_open_test, make_user, text_of, write_item
 
@@ -65,22 +66,22 @@ def test_the_option_written_first_ends_up_everywhere_and_stays_right(writer):
     assert places == {0, 1, 2, 3}
 
 
-def test_random_bytes_aside_the_site_stores_the_same_whichever_option_is_right(writer, monkeypatch):
+def test_random_bytes_aside_the_site_stores_the_same_whichever_option_is_right(
+    writer, monkeypatch, in_process
+):
     monkeypatch.setattr(references, "SystemRandom", lambda: Random(1))
     random_or_clock = {"id", "item_id", "seal_digest", "seal_secret", "warranted_at", "at"}
 
     def stored_after(answer):
-        with transaction.atomic():
-            send(writer, answer=answer, plate=upload(), **{"option-2": upload("blue")})
-            name = Item.objects.get().pk[:8]
-            rows = [
-                sorted(
-                    (key, repr(row[key]).replace(name, "")) for key in row.keys() - random_or_clock
-                )
-                for table in everything_stored().values()
-                for row in table
-            ]
-            transaction.set_rollback(True)
+        start = transaction.savepoint()
+        send(writer, answer=answer, plate=upload(), **{"option-2": upload("blue")})
+        name = Item.objects.get().pk[:8]
+        rows = [
+            sorted((key, repr(row[key]).replace(name, "")) for key in row.keys() - random_or_clock)
+            for table in everything_stored().values()
+            for row in table
+        ]
+        transaction.savepoint_rollback(start)
         return rows
 
     assert stored_after(0) == stored_after(2)
@@ -122,16 +123,13 @@ def test_an_item_sent_twice_is_kept_once(writer):
 
 
 def test_a_crash_shows_and_logs_no_answer(writer, monkeypatch, caplog):
-    def crash(answer, *_):
-        raise RuntimeError(f"failed on {answer!r}")
-
-    monkeypatch.setattr(sealing, "seal", crash)
+    monkeypatch.setattr(readers, "typed", crash)
     monkeypatch.setattr(logging.getLogger("django"), "propagate", True)
     writer.raise_request_exception = False
 
     response = send(writer, option=["planted", "elm"])
 
-    assert response.status_code == 500 and "failed on" in caplog.text
+    assert response.status_code == 500 and "in crash" in caplog.text
     assert not any(
         it in caplog.text + text_of(response) for it in ("planted", "index=0", "index=1")
     )

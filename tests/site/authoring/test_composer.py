@@ -13,6 +13,7 @@ from lacre.matrices import draw_plate, generate, read_matrix
 from lacre.matrices.figures import draw_cell
 from lacre.secrecy.seals import OpenedSeal
 from lacre.site.authoring import composing
+from lacre.site.intake import readers
 from lacre.site.models import Item, LogEntry
 from tests.site.cast import SEALS_KEY, client_of, make_open_test, make_user, text_of, write_item
 
@@ -51,8 +52,8 @@ def writing(author):
     return client_of(author)
 
 
-def test_the_plate_the_spec_and_the_seal_follow_one_shuffle(writing, monkeypatch):
-    monkeypatch.setattr(composing.SystemRandom, "sample", lambda *_: [2, 0, 1, 5, 3, 4])
+def test_the_plate_the_spec_and_the_seal_follow_one_shuffle(writing, monkeypatch, in_process):
+    monkeypatch.setattr(readers.SystemRandom, "sample", lambda *_: [2, 0, 1, 5, 3, 4])
 
     reply = writing.post(reverse("compose"), fields(labels="numbers", first=1, second=1))
 
@@ -66,18 +67,21 @@ def test_the_plate_the_spec_and_the_seal_follow_one_shuffle(writing, monkeypatch
     assert (item.origin, item.options, item.pictured) == ("written", [""] * 6, True)
 
 
-def test_the_option_made_first_lands_anywhere_and_its_order_is_never_written(writing, monkeypatch):
-    monkeypatch.setattr(composing, "draw_plate", lambda one, _: one.model_dump_json().encode())
+def test_the_option_made_first_lands_anywhere_and_its_order_is_never_written(
+    writing, monkeypatch, in_process
+):
+    monkeypatch.setattr(readers, "draw_plate", lambda one, _: one.model_dump_json().encode())
     monkeypatch.setattr(composing, "look_alikes", lambda _: [])
     made = generate(Random(3), 2, options=10).matrix
     places = set()
 
     with CaptureQueriesContext(connection) as queries:
         for _ in range(12):
+            Item.objects.all().delete()
             writing.post(reverse("compose"), fields(spec=made.model_dump_json()))
-    for item in Item.objects.all():
-        assert sealed_option(item) == made.options[0]
-        places.add(read_matrix(item.spec).options.index(made.options[0]))
+            item = Item.objects.get()
+            assert sealed_option(item) == made.options[0]
+            places.add(read_matrix(item.spec).options.index(made.options[0]))
 
     written = "".join(query["sql"] for query in queries)
     assert len(places) > 1
@@ -142,7 +146,7 @@ def test_drawing_uses_the_generators_code_and_writes_nothing(writing, caplog):
 
     assert draw_cell(cell) in drawn.json()["drawings"][0]
     assert b64decode(whole.json()["plate"].split(",")[1]) == draw_plate(MATRIX)
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert {query["sql"].split()[0] for query in queries} <= {"SELECT", "SAVEPOINT", "RELEASE"}
     assert caplog.records == []
     assert all("no-store" in one["Cache-Control"] for one in (drawn, whole))
 

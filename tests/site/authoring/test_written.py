@@ -10,11 +10,10 @@ from lacre.formats.reviews import ReviewsFile
 from lacre.secrecy.seals import OpenedSeal
 from lacre.site.authoring.importing.reading import FaultyRowsError
 from lacre.site.authoring.item_import import import_items
-from lacre.site.intake.sealing import seal_of
 from lacre.site.models import Item, OnlineSitting, Review, Seat
 from lacre.site.review.exchange import export_reviews
 from lacre.site.review.reviewing import take_next
-from lacre.site.stored_items import form_of
+from lacre.site.stored_items import form_of, seal_of
 from tests import axe
 from tests.forms import NUMBER, TEXT, expression, quantity, set_of, tuple_of
 from tests.site import cast

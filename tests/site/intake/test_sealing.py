@@ -16,6 +16,7 @@ from lacre.formats.booklet import Booklet
 from lacre.formats.seals import SealsFile
 from lacre.secrecy.seals import OpenedSeal
 from lacre.site.models import Item, Plate
+from tests.isolated import crash
 from tests.scans import as_file, as_pdf, colour_at, encrypted_pdf, opened, solid
 from tests.site.cast import SEALS_KEY, SHEETS_KEY
 
@@ -83,15 +84,15 @@ def test_random_bytes_aside_the_site_stores_the_same_whichever_option_is_right(
     random_or_clock = {"id", "item_id", "seal_digest", "seal_secret", "warranted_at", "at"}
 
     def stored_after(answers):
-        with transaction.atomic():
-            response = seal(signed_in, empty_draft, answers)
-            assert Item.objects.count() == 2
-            rows = [
-                sorted((name, repr(row[name])) for name in row.keys() - random_or_clock)
-                for table in everything_stored().values()
-                for row in table
-            ]
-            transaction.set_rollback(True)
+        start = transaction.savepoint()
+        response = seal(signed_in, empty_draft, answers)
+        assert Item.objects.count() == 2
+        rows = [
+            sorted((name, repr(row[name])) for name in row.keys() - random_or_clock)
+            for table in everything_stored().values()
+            for row in table
+        ]
+        transaction.savepoint_rollback(start)
         return sorted(rows), response.content
 
     assert stored_after([0, 0]) == stored_after([5, 3])
@@ -125,18 +126,15 @@ def test_a_refusal_names_no_answer_and_writes_nothing(signed_in, empty_draft, fa
 def test_a_crash_while_sealing_shows_and_logs_no_answer(
     signed_in, empty_draft, monkeypatch, caplog
 ):
-    def crash(answer, *_):
-        raise RuntimeError(f"failed on {answer!r}")
-
-    monkeypatch.setattr("lacre.site.intake.sealing.seal", crash)
+    monkeypatch.setattr("lacre.site.authoring.views.scans.scanned", crash)
     monkeypatch.setattr(logging.getLogger("django"), "propagate", True)
     signed_in.raise_request_exception = False
 
     response = seal(signed_in, empty_draft)
 
     assert response.status_code == 500
-    assert "failed on Choice(kind='choice')" in caplog.text
-    assert "index" not in caplog.text + response.content.decode()
+    assert "ValueError in isolated work" in caplog.text
+    assert not any(it in caplog.text + response.content.decode() for it in ("index", "planted"))
     assert not Item.objects.exists()
 
 

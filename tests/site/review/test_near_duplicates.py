@@ -6,15 +6,13 @@ import pytest
 from django.urls import reverse
 from PIL import Image
 
-from lacre.answers.kinds import Choice
 from lacre.formats.records import new_id
 from lacre.items import item as formats
 from lacre.matrices import draw_plate, generate
-from lacre.site.intake.sealing import seal_item
 from lacre.site.models import Item
 from lacre.site.review import near_duplicates as finding
 from lacre.site.review.near_duplicates import near_duplicates
-from tests.site.cast import client_of, make_user, text_of
+from tests.site.cast import client_of, make_user, seal_item, text_of
 from tests.site.review import lookalikes
 
 TRAIN = (
@@ -42,8 +40,7 @@ def seal(operator):
                 for one in options
             ],
         )
-        given = {"first": Choice(index=0), "second": Choice(index=0)}
-        return seal_item(item, pool=pool, warranted=True, actor=actor, **given, **more)
+        return seal_item(item, 0, actor, pool, **more)
 
     return sealed
 
@@ -55,7 +52,7 @@ def found():
 @pytest.mark.parametrize(
     ("alike", "benchmark", "practice"),
     [
-        (True, (TRAIN, HOURS), (TRAIN, HOURS[::-1])),
+        (True, (TRAIN, HOURS), (TRAIN.upper(), HOURS[::-1])),
         (
             True,
             (TRAIN, HOURS),
@@ -154,7 +151,7 @@ def test_pictures_are_read_and_compared_once_per_version(seal, monkeypatch):
 def test_only_the_operator_is_told(seal, signed_in):
     author = make_user("author")
     kept = seal("benchmark", TRAIN, HOURS)
-    copy = seal("practice", TRAIN, HOURS[::-1], actor=author)
+    copy = seal("practice", TRAIN.upper(), HOURS[::-1], actor=author)
     addresses = [reverse("my-items"), reverse("item", args=[copy.pk])]
 
     assert "resembles" in text_of(signed_in.get(reverse("reviews")))

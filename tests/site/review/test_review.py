@@ -16,7 +16,6 @@ from lacre.desk.unsealed.review import OpenedReviews, open_reviews
 from lacre.pages.translation import speaking
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey
 from lacre.site.intake.keys import set_keys
-from lacre.site.intake.sealing import seal_item
 from lacre.site.models import Grant, Item, LogEntry, Review
 from lacre.site.review.reviewing import finish_review, take_next
 from lacre.site.review.states import review_states
@@ -27,6 +26,7 @@ from tests.site.cast import (
     client_of,
     make_open_test,
     make_user,
+    seal_item,
     text_of,
     write_item,
 )
@@ -66,8 +66,7 @@ def take(client):
 
 def review(reviewer, answer, flags=()):
     taken = take_next(actor=reviewer)
-    given = None if answer is None else Choice(index=answer)
-    finish_review(taken.pk, answer=given, flags=flags, actor=reviewer)
+    finish_review(taken.pk, answer=answer, flags=flags, actor=reviewer)
     return taken
 
 
@@ -77,9 +76,7 @@ def upload(client, data):
 
 
 def reseal(item, answer=WRONG):
-    given = Choice(index=answer)
-    same = {"pool": item.pool, "warranted": True, "actor": item.author}
-    return seal_item(as_record(item), first=given, second=given, replacing=item, **same)
+    return seal_item(as_record(item), answer, item.author, item.pool, replacing=item)
 
 
 def stage(item):

@@ -1,7 +1,10 @@
+from functools import partial
 from random import Random
 
 from lacre.matrices import generate
-from lacre.site.authoring.composing import seal_composition
+from lacre.site.authoring.storing import keep_item
+from lacre.site.intake.door import take_in
+from lacre.site.intake.readers import composed
 from tests.site.routes import allow
 
 ROUTES = {
@@ -14,13 +17,6 @@ ROUTES = {
 
 
 def prepare(cast):
-    item = seal_composition(
-        generate(Random(1), 1).matrix,
-        labels="letters",
-        pool="benchmark",
-        first=0,
-        second=0,
-        warranted=True,
-        actor=cast["author"],
-    )
-    return {"item": item.pk}
+    read = partial(composed, generate(Random(1), 1).matrix, "letters", 0, 0)
+    sealed = take_in(read, pool="benchmark", warranted=True, actor=cast["author"])
+    return {"item": keep_item(sealed).pk}

@@ -17,10 +17,11 @@ from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose
 from lacre.site.boards.counts_file import import_counts
 from lacre.site.exams.exports import export_booklet
+from lacre.site.intake.entrants import Given
 from lacre.site.models import LogEntry, Seat, Sitting
 from lacre.site.sittings import online
 from lacre.site.sittings.players import Player
-from lacre.site.sittings.saving import Given, save_answers
+from lacre.site.sittings.saving import save_answers
 from lacre.site.sittings.sheets_file import export_sheets
 from tests.desk.desks import Bench
 from tests.site.cast import KEY, SEALS_KEY, SHEETS_KEY, make_user, text_of
@@ -37,7 +38,7 @@ def sit(exam, user, answers=KEY, finish=True):
     user = make_user("sitter", user) if isinstance(user, str) else user
     Seat.objects.get_or_create(exam=exam, user=user)
     sitting = online.start_benchmark(exam, actor=user)
-    given = [Given(number, answer, 1) for number, answer in enumerate(answers, 1)]
+    given = [Given(number=n, answer=answer, sequence=1) for n, answer in enumerate(answers, 1)]
     save_answers(sitting.pk, given, player=Player(user))
     if finish:
         online.finish(sitting)

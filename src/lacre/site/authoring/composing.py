@@ -1,20 +1,11 @@
-"""A matrix from the composer: checked, advised on, shuffled and sealed."""
+"""A matrix from the composer, checked and advised on."""
 
-from random import SystemRandom
-
-from django.views.decorators.debug import sensitive_variables
-
-from lacre.answers.kinds import Choice
 from lacre.errors import InputError
-from lacre.formats.records import new_id
 from lacre.items import item as formats
 from lacre.matrices import Matrix, attacks, draw_plate, solve
 from lacre.matrices.likeness import look_alikes
 from lacre.notes import Note
-from lacre.site.intake.sealing import seal_item
-from lacre.site.models import Item, Role, User
-from lacre.site.rules import require
-from lacre.terms import Labels, Origin, Pool
+from lacre.terms import Labels
 
 # Position is left out because options are shuffled, and ink because some option always has most.
 _GUESSES = (attacks.most_common_values, attacks.closest_to_the_rest, attacks.most_near_twins)
@@ -29,6 +20,12 @@ def check_composition(matrix: Matrix, labels: Labels) -> None:
         raise InputError(
             "Options {one} and {other} look alike. Change or remove one.", one=one, other=other
         )
+
+
+def preview(matrix: Matrix, labels: Labels) -> tuple[bytes, list[Note]]:
+    """The plate, and advice. Run it apart: the solver finds what is most likely the answer."""
+    check_composition(matrix, labels)
+    return draw_plate(matrix, labels), advice(matrix, labels)
 
 
 def advice(matrix: Matrix, labels: Labels) -> list[Note]:
@@ -65,43 +62,3 @@ def advice(matrix: Matrix, labels: Labels) -> list[Note]:
             )
         )
     return notes
-
-
-@sensitive_variables()
-def seal_composition(
-    matrix: Matrix,
-    *,
-    labels: Labels,
-    pool: Pool,
-    first: int,
-    second: int,
-    warranted: bool,
-    actor: User,
-    replacing: Item | None = None,
-) -> Item:
-    """`first` and `second` count the options from 0, in the order in which they were made."""
-    require(actor, Role.AUTHOR, Role.OPERATOR)
-    check_composition(matrix, labels)
-    count = len(matrix.options)
-    if not {first, second} <= set(range(count)):
-        raise InputError("Choose the correct option twice.")
-    # Authors tend to make the right option first. Neither the plate nor the spec may show it.
-    order = SystemRandom().sample(range(count), count)
-    shuffled = Matrix(cells=matrix.cells, options=tuple(matrix.options[at] for at in order))
-    item = formats.Item(
-        id=replacing.pk if replacing else new_id(),
-        origin=Origin.WRITTEN,
-        plates=(formats.Plate(media_type="image/png", data=draw_plate(shuffled, labels)),),
-        options=(formats.Option(),) * count,
-        labels=labels,
-    )
-    return seal_item(
-        item,
-        pool=pool,
-        first=Choice(index=order.index(first)),
-        second=Choice(index=order.index(second)),
-        warranted=warranted,
-        actor=actor,
-        spec=shuffled.model_dump_json(),
-        replacing=replacing,
-    )

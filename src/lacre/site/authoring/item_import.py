@@ -1,22 +1,20 @@
 """Sealing a whole file of items, all or none. Nothing of the file is kept but the items."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from django.db import transaction
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.pages.translation import _
 from lacre.site.authoring.importing.answers import Notation
-from lacre.site.authoring.importing.reading import FaultyRowsError, read_entries
-from lacre.site.authoring.importing.sameness import stored_alike
-from lacre.site.intake.keys import required_keys
-from lacre.site.intake.sealing import seal_item
+from lacre.site.authoring.importing.reading import FaultyRowsError, read_file
+from lacre.site.authoring.storing import keep_items, twins
+from lacre.site.intake.apart import A_FILE
+from lacre.site.intake.door import take_in
 from lacre.site.log import Action, record
-from lacre.site.models import Role, User
-from lacre.site.rules import require
+from lacre.site.models import User
 from lacre.terms import Pool
 
 
@@ -26,12 +24,11 @@ class ImportedItems:
     already_held: int
     images_left_out: int
     with_fixed_options: list[str]  # their places in the file
-    notes: list[Note]
+    notes: Sequence[Note]
 
 
-@sensitive_variables()
 def import_items(
-    uploads: Iterable[tuple[str, bytes]],
+    uploads: Sequence[tuple[str, bytes]],
     *,
     pool: Pool,
     warranted: bool,
@@ -39,31 +36,24 @@ def import_items(
     notation: Notation | None = None,
 ) -> ImportedItems:
     """`uploads` are names and bytes. An item that the actor already has in `pool` is skipped."""
-    require(actor, Role.AUTHOR, Role.OPERATOR)
-    if not warranted:
-        raise InputError("Confirm that the items are original before sealing them.")
-    if pool == Pool.BENCHMARK:
-        required_keys()
-    notes: list[Note] = []
-    # Images are cleaned before the database is locked, since that is the slow part.
-    entries = read_entries(uploads, notation, notes)
+    read = partial(read_file, uploads, notation)
+    sealed = take_in(read, pool=pool, warranted=warranted, actor=actor, cap=A_FILE)
     with transaction.atomic():
-        stored, own = stored_alike([entry.item for entry in entries]), (actor.pk, pool)
-        if taken := [entry for entry in entries if stored.get(entry.likeness, own) != own]:
+        held = twins(sealed)
+        others = {
+            it.identity for it in held.values() if (it.author_id, it.pool) != (actor.pk, pool)
+        }
+        if taken := [one.new.place for one in sealed.items if one.identity in others]:
             fault = _("The site already holds this item, from another author or in the other pool.")
-            raise FaultyRowsError((entry.place, fault) for entry in taken)
-        new = [entry for entry in entries if entry.likeness not in stored]
-        for entry in new:
-            answer = entry.answer
-            seal_item(
-                entry.item, pool=pool, first=answer, second=answer, warranted=True, actor=actor
-            )
-        if new:
-            record(Action.IMPORTED_ITEMS, actor=actor, detail=len(new))
+            raise FaultyRowsError((place, fault) for place in taken)
+        fresh = [one for one in sealed.items if one.identity not in held]
+        if fresh:
+            keep_items(replace(sealed, items=fresh))
+            record(Action.IMPORTED_ITEMS, actor=actor, detail=len(fresh))
     return ImportedItems(
-        sealed=len(new),
-        already_held=len(entries) - len(new),
-        images_left_out=sum(entry.images_left_out for entry in new),
-        with_fixed_options=[entry.place for entry in new if entry.has_fixed_options],
-        notes=notes,
+        sealed=len(fresh),
+        already_held=len(held),
+        images_left_out=sum(one.new.images_left_out for one in fresh),
+        with_fixed_options=[one.new.place for one in fresh if one.new.has_fixed_options],
+        notes=sealed.notes,
     )

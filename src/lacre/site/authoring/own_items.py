@@ -1,22 +1,20 @@
 """An author's own items: who sees them, and how they are written, rewritten and deleted."""
 
-from collections import Counter
+from functools import partial
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.answers.kinds import Answer
 from lacre.drawing.markup import mentioned
 from lacre.errors import InputError
 from lacre.fields import one_line
 from lacre.items import item as formats
-from lacre.items.shuffle import shuffled
-from lacre.site.intake.sealing import check_agreement, seal_item
+from lacre.site.authoring.storing import keep_item
+from lacre.site.intake import readers
+from lacre.site.intake.door import take_in
 from lacre.site.log import Action, record
 from lacre.site.models import Item, Role, User
-from lacre.site.rules import has_role, is_operator, require
-from lacre.site.stored_items import as_record, numbered_plates
+from lacre.site.rules import has_role, is_operator
 from lacre.terms import Origin, Pool
 
 
@@ -40,34 +38,21 @@ def is_deletable(item: Item) -> bool:
     return not item.placements.exists() and not item.reviews.exists()
 
 
-@sensitive_variables()
-@transaction.atomic
 def write_item(
     item: formats.Item,
     *,
     pool: Pool,
-    first: Answer,
-    second: Answer,
+    first: str,
+    second: str,
     warranted: bool,
     actor: User,
     replacing: Item | None = None,
 ) -> Item:
     """Check an item whose options are in the order they were written, shuffle them, and seal it."""
-    require(actor, Role.AUTHOR, Role.OPERATOR)
-    check_agreement(item, first, second)
     _check_images(item)
     _check_options_differ(item)
-    _check_new(item, own_items(actor).exclude(pk=replacing.pk if replacing else ""))
-    item, answer = shuffled(item, first)
-    return seal_item(
-        item,
-        pool=pool,
-        first=answer,
-        second=answer,
-        warranted=warranted,
-        actor=actor,
-        replacing=replacing,
-    )
+    read = partial(readers.typed, item, first, second)
+    return keep_item(take_in(read, pool=pool, warranted=warranted, actor=actor), replacing)
 
 
 @transaction.atomic
@@ -107,16 +92,3 @@ def _check_options_differ(item: formats.Item) -> None:
                 one=earlier,
                 other=label,
             )
-
-
-def _check_new(item: formats.Item, others: QuerySet[Item]) -> None:
-    """Shuffling changes the content hash, which therefore misses an item that is sent twice."""
-    others = others.filter(text=item.text)
-    if plates := list(numbered_plates(item).values()):
-        others = others.filter(plates__data=plates[0].data)
-    for other in map(as_record, others):
-        if item.form == other.form and all(
-            Counter(ours) == Counter(theirs)
-            for ours, theirs in ((item.options, other.options), (item.plates, other.plates))
-        ):
-            raise InputError("You have already sealed this item.")

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from random import SystemRandom
 
 from django.db import transaction
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.answers.kinds import Choice
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.matrices import Generated, draw_plate, generate
 from lacre.pages.translation import N_, gettext, speaking
+from lacre.site.authoring.storing import add_to_draft
 from lacre.site.exams.lifecycle import open_exam
-from lacre.site.intake.keys import practice_key
-from lacre.site.intake.sealing import seal_items
+from lacre.site.intake.door import Sealed, take_in
+from lacre.site.intake.readers import as_given
 from lacre.site.log import Action, record
 from lacre.site.models import Exam, PracticeKey, State, User
 from lacre.site.rules import require_operator
@@ -45,7 +45,6 @@ def missing_sets() -> list[Recipe]:
     return [recipe for recipe in RECIPES if not _open_set(recipe)]
 
 
-@sensitive_variables()
 def generate_practice_sets(
     *,
     actor: User,
@@ -67,14 +66,16 @@ def generate_practice_sets(
                 items[recipe].append(item)
                 report(done := done + 1, total)
 
-    practice_key()
+    sealed = {}
+    for recipe, puzzles in generated.items():
+        read = partial(as_given, items[recipe], [puzzle.answer for puzzle in puzzles])
+        sealed[recipe] = take_in(read, pool=Pool.PRACTICE, warranted=True, actor=actor)
     with transaction.atomic():
         # Two requests may have drawn at once. They queue on this row, and the second adds nothing.
-        PracticeKey.objects.select_for_update().get()
-        for recipe, puzzles in generated.items():
+        PracticeKey.objects.select_for_update().first()
+        for recipe in generated:
             if not _open_set(recipe):
-                key = [Choice(index=puzzle.answer) for puzzle in puzzles]
-                _open(recipe, items[recipe], key, language, actor)
+                _open(recipe, sealed[recipe], language, actor)
         return [exam for recipe in RECIPES if (exam := _open_set(recipe))]
 
 
@@ -102,10 +103,7 @@ def _drawn(puzzle: Generated) -> Item:
     return Item(id=new_id(), origin=Origin.GENERATED, plates=(plate,), options=options)
 
 
-@sensitive_variables()
-def _open(
-    recipe: Recipe, items: list[Item], key: list[Choice], language: Language, actor: User
-) -> None:
+def _open(recipe: Recipe, sealed: Sealed, language: Language, actor: User) -> None:
     exam = Exam.objects.create(
         title=recipe.title(language),
         pool=Pool.PRACTICE,
@@ -114,5 +112,5 @@ def _open(
         creator=actor,
     )
     record(Action.CREATED_TEST, actor=actor, exam=exam)
-    seal_items(exam, items, first=key, second=key, warranted=True, actor=actor)
+    add_to_draft(exam, sealed)
     open_exam(exam, actor=actor)

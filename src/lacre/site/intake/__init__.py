@@ -1,0 +1,1 @@
+"""Where answers enter the site. Nothing readable leaves this package: see docs/secrets.md."""

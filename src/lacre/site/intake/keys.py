@@ -1,11 +1,11 @@
-"""The desk's public keys, and the site's own key for practice."""
+"""The desk's public keys."""
 
 from django.db import transaction
 
 from lacre.errors import InputError
-from lacre.secrecy.envelopes import PrivateKey, check_public_key
+from lacre.secrecy.envelopes import check_public_key
 from lacre.site.log import Action, record
-from lacre.site.models import DeskKeys, PracticeKey, User
+from lacre.site.models import DeskKeys, User
 from lacre.site.rules import require_operator
 
 
@@ -17,11 +17,6 @@ def required_keys() -> DeskKeys:
     if keys := current_keys():
         return keys
     raise InputError("Paste the desk's public keys first.")
-
-
-def practice_key() -> PrivateKey:
-    fresh = {"identity": lambda: PrivateKey.generate().reveal()}
-    return PrivateKey.revealed(PracticeKey.objects.get_or_create(id=1, defaults=fresh)[0].identity)
 
 
 @transaction.atomic

@@ -103,6 +103,8 @@ class Item(models.Model):
     spec = models.TextField(default="")  # a composed matrix's figures, without the ninth cell
     version = models.PositiveIntegerField(default=1)
     content_hash = models.CharField(max_length=64)
+    # See `items.identity`. None for an item that repeated an older one before that was refused.
+    identity = models.CharField(max_length=64, null=True)
     seal_digest = models.CharField(max_length=64)
     seal_secret = models.BinaryField()
     sealed_to = models.ForeignKey(
@@ -112,7 +114,10 @@ class Item(models.Model):
     warranted_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["content_hash"], name="an_item_exists_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["content_hash"], name="an_item_exists_once"),
+            models.UniqueConstraint(fields=["identity"], name="in_any_order_too"),
+        ]
 
 
 class Plate(models.Model):

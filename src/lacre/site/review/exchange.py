@@ -8,11 +8,10 @@ from django.db.models import F, QuerySet
 from lacre.errors import InputError
 from lacre.formats.reviews import ReviewsFile, SealedReview, VerdictsFile
 from lacre.site.exams.exports import for_the_desk
-from lacre.site.intake.sealing import seal_of
 from lacre.site.log import Action, record
 from lacre.site.models import Review, User
 from lacre.site.rules import require_operator
-from lacre.site.stored_items import form_of
+from lacre.site.stored_items import form_of, seal_of
 
 
 class Imported(NamedTuple):

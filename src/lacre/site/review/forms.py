@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 
-from lacre.answers.kinds import Answer, Choice, written
 from lacre.formats.reviews import MAX_VERDICTS_BYTES
 from lacre.pages.translation import N_, _
 from lacre.site.review.reviewing import Flag
@@ -21,7 +20,7 @@ class ReviewForm(forms.Form):
 
     def __init__(self, *arguments: Any, options: int) -> None:
         super().__init__(*arguments)
-        self._answers = {str(index): Choice(index=index) for index in range(options)}
+        self._answers = {str(index): index for index in range(options)}
 
     def clean(self) -> None:
         given = self.cleaned_data.get("answer")
@@ -36,9 +35,9 @@ class ReviewForm(forms.Form):
         if self.errors or not (given in self._answers or given == NO_ANSWER or only_flags):
             raise forms.ValidationError(_("Choose an option or “No answer”, or tick a flag."))
 
-    def given(self) -> Answer | None:
+    def given(self) -> int | str | None:
         if not self._answers:
-            return written(self.cleaned_data["written"])
+            return self.cleaned_data["written"] or None
         return self._answers.get(self.cleaned_data["answer"])
 
     def ticked(self) -> list[Flag]:

@@ -6,17 +6,14 @@ from enum import StrEnum, auto
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.answers.kinds import Answer, canonical, is_for
 from lacre.errors import InputError
 from lacre.pages.translation import N_
-from lacre.secrecy.envelopes import enclose_answer
-from lacre.site.intake.keys import practice_key
-from lacre.site.intake.sealing import is_practice_key
+from lacre.site.intake.entrants import review_envelope
+from lacre.site.intake.practice_key import are_right
 from lacre.site.models import Item, Placement, Review, Role, State, User
 from lacre.site.rules import require
-from lacre.site.stored_items import form_of
+from lacre.terms import Pool
 
 
 class Flag(StrEnum):
@@ -71,37 +68,26 @@ def take_next(*, actor: User) -> Review | None:
     return None
 
 
-@sensitive_variables()
-@transaction.atomic
 def finish_review(
-    review_id: str, *, answer: Answer | None, flags: Collection[Flag], actor: User
+    review_id: str, *, answer: int | str | None, flags: Collection[Flag], actor: User
 ) -> None:
-    review = in_hand(actor=actor).select_for_update().filter(pk=review_id).first()
-    if review is None:
-        raise InputError("This review is closed.")
-    item = review.item
+    """`answer` is an option's place, or what was written."""
+    closed, held = InputError("This review is closed."), in_hand(actor=actor).filter(pk=review_id)
+    if (review := held.select_related("item").first()) is None:
+        raise closed
+    item, envelope, agreed = review.item, None, None
     if answer is not None:
-        _check(answer, item)
-        if item.sealed_to:
-            review.envelope = enclose_answer(answer, item.sealed_to.seals)
+        given = review_envelope(item, answer)
+        if item.pool == Pool.PRACTICE:
+            agreed = are_right([(item, given)])[item.pk]
         else:
-            review.agreed = is_practice_key(item, answer, practice_key())
-    review.flags = [flag.value for flag in Flag if flag in flags]
-    review.answered_at = timezone.now()
-    review.save()
-
-
-@sensitive_variables()
-def _check(answer: Answer, item: Item) -> None:
-    """An answer that cannot be read would send a sound item back to its author."""
-    if not is_for(answer, options=len(item.options)):
-        raise InputError("Choose one of the options.")
-    try:
-        canonical(answer, form_of(item))
-    except InputError:
-        raise InputError(
-            "The answer cannot be read. Write it again, and check how it is understood."
-        ) from None
+            envelope = given
+    ticked = [flag.value for flag in Flag if flag in flags]
+    with transaction.atomic():
+        if not held.update(
+            envelope=envelope, agreed=agreed, flags=ticked, answered_at=timezone.now()
+        ):
+            raise closed
 
 
 def _in_open_test(item_field: str) -> Exists:

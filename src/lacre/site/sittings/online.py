@@ -10,15 +10,13 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.answers.kinds import load_answer
 from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.site.exams.budget import log_showing
 from lacre.site.exams.lifecycle import lock, presentations
-from lacre.site.intake.keys import practice_key, required_keys
-from lacre.site.intake.sealing import is_practice_key
+from lacre.site.intake.keys import required_keys
+from lacre.site.intake.practice_key import are_right
 from lacre.site.models import (
     Exam,
     OnlineSitting,
@@ -112,23 +110,24 @@ def would_rank(exam: Exam, player: Player) -> bool:
 
 def finish(sitting: OnlineSitting) -> None:
     """Submit what was saved. Finishing again changes nothing."""
-    marks: dict[bytes, bool] = {}
-    if sitting.pool == Pool.PRACTICE:
-        _mark_practice(sitting, marks)  # a written answer can take seconds: not under the lock
-    with transaction.atomic():
-        sitting.refresh_from_db(from_queryset=OnlineSitting.objects.select_for_update())
-        if sitting.finished_at:
-            return
-        sitting.finished_at = min(timezone.now(), sitting.deadline)
-        if sitting.pool == Pool.PRACTICE:
-            sitting.grid = _mark_practice(sitting, marks)
-            sitting.correct = sum(sitting.grid.values())
-            sitting.answered = sitting.answers.exclude(envelope=None).count()
-            sitting.answers.all().delete()
-        else:
-            seconds = max(0.0, (sitting.finished_at - sitting.started).total_seconds())
-            Sitting.objects.filter(pk=sitting.pk, seconds=None).update(seconds=seconds)
-        sitting.save(update_fields=["finished_at", "correct", "grid", "answered"])
+    is_practice = sitting.pool == Pool.PRACTICE
+    while not sitting.finished_at:
+        # A written answer can take seconds to mark, so that is done before the lock is taken.
+        marked = _saved(sitting) if is_practice else {}
+        grid = _grid(sitting, marked) if is_practice else {}
+        with transaction.atomic():
+            sitting.refresh_from_db(from_queryset=OnlineSitting.objects.select_for_update())
+            if sitting.finished_at or (is_practice and _saved(sitting) != marked):
+                continue
+            sitting.finished_at = min(timezone.now(), sitting.deadline)
+            if is_practice:
+                sitting.grid, sitting.answered = grid, len(marked)
+                sitting.correct = sum(grid.values())
+                sitting.answers.all().delete()
+            else:
+                seconds = max(0.0, (sitting.finished_at - sitting.started).total_seconds())
+                Sitting.objects.filter(pk=sitting.pk, seconds=None).update(seconds=seconds)
+            sitting.save(update_fields=["finished_at", "correct", "grid", "answered"])
 
 
 def close_overdue() -> None:
@@ -169,16 +168,12 @@ def _new_sitting(exam: Exam, user: User | None, *, first: bool, ranked: bool) ->
     )
 
 
-@sensitive_variables()
-def _mark_practice(sitting: OnlineSitting, marks: dict[bytes, bool]) -> dict[str, bool]:
-    """`marks` remembers the envelopes already marked."""
-    key = practice_key()
-    envelopes = dict(sitting.answers.values_list("item_id", "envelope"))
-    grid = {}
-    for placement in standing_items(sitting.exam_id).select_related("item"):
-        item, envelope = placement.item, bytes(envelopes.get(placement.item_id) or b"")
-        if envelope and envelope not in marks:
-            answer = load_answer(key.open(envelope, "An answer"))
-            marks[envelope] = is_practice_key(item, answer, key)
-        grid[item.pk] = marks.get(envelope, False)
-    return grid
+def _saved(sitting: OnlineSitting) -> dict[str, bytes]:
+    envelopes = sitting.answers.values_list("item_id", "envelope")
+    return {item: bytes(envelope) for item, envelope in envelopes if envelope}
+
+
+def _grid(sitting: OnlineSitting, saved: dict[str, bytes]) -> dict[str, bool]:
+    items = [placed.item for placed in standing_items(sitting.exam_id).select_related("item")]
+    right = are_right((item, saved[item.pk]) for item in items if item.pk in saved)
+    return {item.pk: right.get(item.pk, False) for item in items}

@@ -4,18 +4,15 @@ The write checks the clock by itself and needs no transaction: `online.finish` l
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from django.db import connection
 from django.http import Http404
 from django.utils import timezone
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.answers.kinds import Answer, is_for
 from lacre.errors import InputError
 from lacre.pages.translation import N_
-from lacre.secrecy.envelopes import enclose_answer
-from lacre.site.intake.keys import practice_key
+from lacre.site.intake.entrants import Given
+from lacre.site.intake.practice_key import practice_public_key
 from lacre.site.sittings.players import Player
 from lacre.terms import Pool
 
@@ -56,15 +53,6 @@ class SittingOverError(InputError):
         super().__init__(N_("This sitting has ended."))
 
 
-class Given(NamedTuple):
-    """An answer to the item with this number, or None to clear it. The highest sequence stands."""
-
-    number: int
-    answer: Answer | None
-    sequence: int
-
-
-@sensitive_variables()
 def save_answers(sitting_id: str, answers: Sequence[Given], *, player: Player) -> None:
     """Keep each answer in an envelope, unless a newer one is there. All are kept, or none."""
     newest = {one.number: one for one in sorted(answers, key=lambda one: one.sequence)}
@@ -80,15 +68,11 @@ def save_answers(sitting_id: str, answers: Sequence[Given], *, player: Player) -
         if {number for _, _, number, _, _ in targets} != set(newest):
             raise InputError("This test has no such item.")
         pool, sheets_key = targets[0][:2]
-        key = practice_key().public if pool == Pool.PRACTICE else sheets_key
+        key = practice_public_key() if pool == Pool.PRACTICE else sheets_key
         values: list[str | bytes | int | None] = []
         for _, _, number, item_id, options in targets:
-            _, answer, sequence = newest[number]
-            if answer and not is_for(answer, options=options):
-                raise InputError(
-                    "Item {number} does not have the option given for it.", number=number
-                )
-            values += item_id, enclose_answer(answer, key) if answer else None, sequence
+            given = newest[number]
+            values += item_id, given.envelope(key, options=options), given.sequence
         rows = " UNION ALL ".join([dialect["row"]] * len(targets))
         query = _SAVE.format(rows=rows, newer="excluded.sequence > saved.sequence", **dialect)
         now = connection.ops.adapt_datetimefield_value(timezone.now())

@@ -1,7 +1,7 @@
 """What views have in common."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
 from django.contrib.auth.decorators import login_required
@@ -15,7 +15,8 @@ from django.views.decorators.cache import never_cache
 from lacre.answers import forms
 from lacre.errors import InputError
 from lacre.pages.translation import explain
-from lacre.pages.written import understood_html
+from lacre.pages.written import understood_html, unreadable_html
+from lacre.site.intake.apart import apart
 from lacre.site.models import Exam, Item, Role, User
 from lacre.site.rules import require
 
@@ -59,7 +60,10 @@ def reading_response(request: HttpRequest, form: forms.Form | None) -> HttpRespo
     """How the posted `text` is understood. It is neither kept nor compared with anything."""
     if form is None:
         raise Http404
-    return HttpResponse(understood_html(request.POST.get("text", ""), form))
+    try:
+        return HttpResponse(apart(partial(understood_html, request.POST.get("text", ""), form)))
+    except InputError as error:
+        return HttpResponse(unreadable_html(error))
 
 
 def posted(request: HttpRequest) -> tuple[Any, Any]:

@@ -317,7 +317,7 @@ def test_no_file_is_opened_by_a_name_in_the_upload_and_none_is_written(author, t
         ("a.png", lambda: png("x"), "only images"),
     ],
 )
-def test_a_bad_file_is_refused_with_its_reason(author, monkeypatch, name, make, words):
+def test_a_bad_file_is_refused_with_its_reason(author, monkeypatch, in_process, name, make, words):
     monkeypatch.setattr(bundle, "MOST_UNPACKED", 2 << 20)
 
     response = upload(author, make(), name)

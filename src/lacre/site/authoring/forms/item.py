@@ -6,34 +6,22 @@ and comes back named by a stamp that shows so, since a JPEG loses a little at ev
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, QueryDict
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.views.decorators.debug import sensitive_variables
 
-from lacre.answers.kinds import Answer, Choice
+from lacre.answers.forms import Form
 from lacre.drawing.uploads import clean_plate, data_url
 from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
-from lacre.site.authoring.forms.written import read_form, read_written
+from lacre.site.authoring.forms.written import Part, form_of
+from lacre.site.authoring.limits import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION
 from lacre.terms import Labels, Origin, Pool
-
-MAX_OPTIONS = 10
-MAX_PLATES = 20
-MAX_QUESTION = 20_000
-MAX_OPTION = 2_000
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _STAND_IN = Plate(media_type="image/png", data=b"")
-
-
-class Sealing(NamedTuple):
-    first: Answer
-    second: Answer
-    warranted: bool
 
 
 def held(plate: Plate) -> dict[str, str]:
@@ -46,6 +34,14 @@ def read_plate(upload: UploadedFile) -> Plate:
     if not constant_time_compare(name, _stamp(data)):
         return clean_plate(data, name)
     return Plate(media_type="image/png" if data.startswith(b"\x89PNG") else "image/jpeg", data=data)
+
+
+def read_form(fields: QueryDict) -> Form | None:
+    """None for an item with options."""
+    if (kind := fields.get("kind", "choice")) == "choice":
+        return None
+    columns = [fields.getlist(f"part-{name}") for name in Part._fields]
+    return form_of(str(kind), [Part(*row) for row in zip(*columns, strict=False)])
 
 
 def read_item(request: HttpRequest, *, with_images: bool = True) -> Item:
@@ -93,20 +89,6 @@ def read_pool(fields: QueryDict) -> Pool:
     if (pool := fields.get("pool", "")) not in list(Pool):
         raise InputError("Choose whether the item is for a benchmark or for practice.")
     return Pool(pool)
-
-
-@sensitive_variables()
-def read_sealing(fields: QueryDict, item: Item) -> Sealing:
-    places = {str(place): Choice(index=place) for place in range(len(item.options))}
-    first, second = (
-        read_written(fields, name) if item.form else places.get(fields.get(name, ""))
-        for name in ("first", "second")
-    )
-    if first is None or second is None:
-        if item.form:
-            raise InputError("Write the answer, twice.")
-        raise InputError("Choose the right option, twice.")
-    return Sealing(first, second, warranted=fields.get("warranted") == "on")
 
 
 def _stamp(data: bytes) -> str:

@@ -1,16 +1,13 @@
-"""What an item without options asks for, as its author describes it, and answers written to it."""
+"""What an item without options asks for, as its author describes it."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.http import QueryDict
-from django.views.decorators.debug import sensitive_variables
 from pydantic import ValidationError
 
 from lacre.answers.exact.understanding import check_form
 from lacre.answers.forms import MAX_FIGURES, MAX_PARTS, MAX_VARIABLES, Form, Kind, Variable
-from lacre.answers.kinds import Written, written
 from lacre.errors import InputError
 
 SIMPLE_KINDS = (Kind.NUMBER, Kind.EXPRESSION, Kind.QUANTITY, Kind.TEXT)
@@ -24,14 +21,6 @@ class Part(NamedTuple):
     positive: str = ""
     unit: str = ""
     figures: str = ""
-
-
-def read_form(fields: QueryDict) -> Form | None:
-    """None for an item with options."""
-    if (kind := fields.get("kind", "choice")) == "choice":
-        return None
-    columns = [fields.getlist(f"part-{name}") for name in Part._fields]
-    return form_of(str(kind), [Part(*row) for row in zip(*columns, strict=False)])
 
 
 def form_of(kind: str, parts: Sequence[Part]) -> Form:
@@ -55,11 +44,6 @@ def parts_of(form: Form) -> list[Part]:
         for sign in (False, True)
     )
     return [Part(form.kind, real, positive, form.unit, str(form.figures or ""))]
-
-
-@sensitive_variables()
-def read_written(fields: QueryDict, name: str) -> Written | None:
-    return written(str(fields.get(name, "")))
 
 
 def _simple(part: Part) -> Form:

@@ -1,12 +1,10 @@
 """A whole upload as shuffled items with their answers, or every reason why not."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
-from django.views.decorators.debug import sensitive_variables
-
-from lacre.answers.kinds import Answer, Choice
+from lacre.answers.kinds import Choice, canonical
 from lacre.errors import InputError
+from lacre.items.identity import identity
 from lacre.items.item import Item
 from lacre.items.shuffle import fixed_options, shuffled
 from lacre.notes import Note
@@ -14,7 +12,7 @@ from lacre.pages.translation import N_, _, explain
 from lacre.site.authoring.importing.answers import Notation, settle, shared_notations
 from lacre.site.authoring.importing.records import read_records
 from lacre.site.authoring.importing.rows import Draft, Plates, TooManyPlatesError, read_row
-from lacre.site.authoring.importing.sameness import likeness
+from lacre.site.intake.sealing import NewItem, Submission
 from lacre.tables.bundle import open_bundle
 
 
@@ -28,20 +26,9 @@ class FaultyRowsError(InputError):
             self.faults.setdefault(fault, []).append(place)
 
 
-@dataclass(frozen=True)
-class Entry:
-    place: str
-    item: Item
-    answer: Answer = field(repr=False)
-    likeness: str
-    has_fixed_options: bool
-    images_left_out: int
-
-
-@sensitive_variables()
-def read_entries(
-    uploads: Iterable[tuple[str, bytes]], notation: Notation | None, notes: list[Note]
-) -> list[Entry]:
+def read_file(uploads: Iterable[tuple[str, bytes]], notation: Notation | None) -> Submission:
+    """For `take_in`."""
+    notes: list[Note] = []
     bundle = open_bundle(uploads)
     records, plates = read_records(bundle.table, notes), Plates(bundle)
     drafts: dict[int, Draft] = {}
@@ -55,21 +42,26 @@ def read_entries(
             faults[index] = explain(error)
 
     shared = shared_notations([it.answer for it in drafts.values() if isinstance(it.answer, dict)])
-    entries: dict[str, Entry] = {}
+    keyed, seen = [], dict[str, int]()
     for index, draft in drafts.items():
         try:
-            given = draft.answer
-            item, answer = shuffled(
-                draft.item,
-                Choice(index=settle(given, shared)) if isinstance(given, dict) else given,
-            )
+            item, key = _shuffled(draft, shared)
         except InputError as error:
             faults[index] = explain(error)
             continue
-        is_fixed, left_out = bool(fixed_options(draft.item)), draft.images_left_out
-        entry = Entry(records[index].place, item, answer, likeness(item), is_fixed, left_out)
-        if (first := entries.setdefault(entry.likeness, entry)) is not entry:
-            faults[index] = _("It repeats an item ({place}). Remove one.", place=first.place)
+        place, is_fixed = records[index].place, bool(fixed_options(draft.item))
+        keyed.append((NewItem(item, "", place, is_fixed, draft.images_left_out), key))
+        if (first := seen.setdefault(identity(item), index)) != index:
+            faults[index] = _(
+                "It repeats an item ({place}). Remove one.", place=records[first].place
+            )
     if faults:
         raise FaultyRowsError((records[index].place, faults[index]) for index in sorted(faults))
-    return list(entries.values())
+    return Submission(keyed, notes)
+
+
+def _shuffled(draft: Draft, shared: set[Notation]) -> tuple[Item, bytes]:
+    if isinstance(draft.answer, bytes):
+        return draft.item, draft.answer
+    item, answer = shuffled(draft.item, Choice(index=settle(draft.answer, shared)))
+    return item, canonical(answer, None)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import Any
 
-from lacre.answers.kinds import Written
 from lacre.drawing.uploads import clean_plate
 from lacre.errors import InputError
 from lacre.formats.records import new_id
@@ -15,11 +14,11 @@ from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import mentions, renumbered
 from lacre.items.option_lists import parse_options
 from lacre.pages.translation import N_, _
-from lacre.site.authoring.forms.item import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION
 from lacre.site.authoring.importing.answers import Notation, Readings, readings
 from lacre.site.authoring.importing.headings import Headings, read_headings
 from lacre.site.authoring.importing.records import Record
 from lacre.site.authoring.importing.written import read_written_cells
+from lacre.site.authoring.limits import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION
 from lacre.tables.bundle import IMAGE_NAME, Bundle
 from lacre.tables.table import cell_text
 from lacre.tables.text import MIB
@@ -45,7 +44,7 @@ class TooManyPlatesError(InputError):
 @dataclass(frozen=True)
 class Draft:
     item: Item
-    answer: Readings | Written = field(repr=False)
+    answer: Readings | bytes = field(repr=False)  # a written one, in canonical form
     images_left_out: int
 
 
@@ -89,7 +88,7 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
     cell = record.cells.get(headings.answer)
     by_program = isinstance(cell, int | float) and not headings.options
     form, answer = None, _text(cell)
-    given: Readings | Written
+    given: Readings | bytes
     if texts:
         given = readings(answer, texts, notation, by_program=by_program)
     else:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from lacre.answers.exact import lists
 from lacre.answers.exact.notation import unified
 from lacre.answers.forms import Form, Kind
-from lacre.answers.kinds import Written, canonical, written
+from lacre.answers.kinds import canonical, written
 from lacre.errors import InputError
 from lacre.site.authoring.forms.written import Part, form_of
 from lacre.site.authoring.importing.headings import plain
@@ -24,8 +24,8 @@ _BY_WORD = {word: kind for words, kind in _KINDS.items() for word in words.split
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-](?:\d\d){1,2}|\d\d?-[A-Za-z]{3}")
 
 
-def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, Written]:
-    """`cells` are by the names of `Part`. An InputError from here never repeats the answer."""
+def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, bytes]:
+    """The form, and canonical answer, which no error repeats. `cells` are by `Part`'s names."""
     given = written(answer)
     if given is None:
         raise InputError("The answer is missing.")
@@ -41,9 +41,8 @@ def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, Wri
     if kind != Kind.TEXT and _DATE.fullmatch(answer):
         raise InputError("The answer has turned into a date. Format its column as text.")
     try:
-        canonical(given, form)
+        return form, canonical(given, form)
     except InputError:
         raise InputError(
             "The answer cannot be read as its kind. Try it under “Write an item”, which says why."
         ) from None
-    return form, given

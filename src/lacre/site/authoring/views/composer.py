@@ -1,21 +1,26 @@
 """The matrix composer. The page holds the work; these views draw it, and at last seal it."""
 
 from base64 import b64encode
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from lacre.errors import InputError, LacreError
-from lacre.matrices import draw_plate, read_matrix
+from lacre.matrices import read_matrix
 from lacre.matrices.plates import draw_cell_svg
 from lacre.matrices.spec import read_cells, vocabulary
 from lacre.pages.translation import _, explain, gettext
-from lacre.site.authoring.composing import advice, check_composition, seal_composition
+from lacre.site.authoring import composing
 from lacre.site.authoring.forms.composer import PlateForm, SealForm
+from lacre.site.authoring.storing import keep_item
+from lacre.site.intake import readers
+from lacre.site.intake.apart import apart
+from lacre.site.intake.door import take_in
 from lacre.site.intake.keys import current_keys
 from lacre.site.models import Item, State, User
 from lacre.site.web.responses import for_authors
@@ -54,27 +59,22 @@ def preview(request: HttpRequest, actor: User) -> HttpResponse:
     try:
         given = _read(PlateForm(request.POST))
         matrix, labels = read_matrix(given.cleaned_data["spec"]), Labels(given.data["labels"])
-        check_composition(matrix, labels)
+        drawn, advice = apart(partial(composing.preview, matrix, labels))
     except InputError as error:
         return _refusal(error)
-    plate = f"data:image/png;base64,{b64encode(draw_plate(matrix, labels)).decode()}"
-    return JsonResponse({"plate": plate, "advice": [*map(explain, advice(matrix, labels))]})
+    plate = f"data:image/png;base64,{b64encode(drawn).decode()}"
+    return JsonResponse({"plate": plate, "advice": [*map(explain, advice)]})
 
 
-@sensitive_variables()
 def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> HttpResponse:
     try:
         given = _read(SealForm(request.POST)).cleaned_data
-        item = seal_composition(
-            read_matrix(given["spec"]),
-            labels=Labels(given["labels"]),
-            pool=Pool(given["pool"]),
-            first=given["first"],
-            second=given["second"],
-            warranted=given["warranted"],
-            actor=actor,
-            replacing=replacing,
-        )
+        matrix, labels = read_matrix(given["spec"]), Labels(given["labels"])
+        composing.check_composition(matrix, labels)
+        read = partial(readers.composed, matrix, labels, given["first"], given["second"])
+        pool = Pool(replacing.pool if replacing else given["pool"])
+        sealed = take_in(read, pool=pool, warranted=given["warranted"], actor=actor)
+        item = keep_item(sealed, replacing)
     except InputError as error:
         return _refusal(error)
     messages.success(request, _("The matrix is sealed, with its options shuffled."))

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from lacre.answers.forms import MAX_PARTS
@@ -19,7 +19,7 @@ from lacre.errors import InputError
 from lacre.items import item as formats
 from lacre.pages.translation import _, explain
 from lacre.pages.written import unreadable_html
-from lacre.site.authoring import own_items, previews
+from lacre.site.authoring import limits, own_items, previews
 from lacre.site.authoring.forms import item as form
 from lacre.site.authoring.forms import written
 from lacre.site.intake.keys import current_keys
@@ -95,28 +95,22 @@ def vision_preview(request: HttpRequest, actor: User) -> dict[str, str]:
 @require_POST
 def reading(request: HttpRequest, actor: User) -> HttpResponse:
     try:
-        asked = written.read_form(request.POST)
+        described = form.read_form(request.POST)
     except InputError as error:
         return HttpResponse(unreadable_html(error))
-    return reading_response(request, asked)
+    return reading_response(request, described)
 
 
 @_in_json
-@sensitive_variables()
 def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> dict[str, str]:
     item = form.read_finished_item(request)
     pool = Pool(replacing.pool) if replacing else form.read_pool(request.POST)
-    if pool == Pool.BENCHMARK and not current_keys():
-        raise InputError(
-            "A benchmark item cannot be sealed until an operator sets the desk's keys."
-        )
-    given = form.read_sealing(request.POST, item)
     row = own_items.write_item(
         item,
         pool=pool,
-        first=given.first,
-        second=given.second,
-        warranted=given.warranted,
+        first=request.POST.get("first", ""),
+        second=request.POST.get("second", ""),
+        warranted=request.POST.get("warranted") == "on",
         actor=actor,
         replacing=replacing,
     )
@@ -134,8 +128,8 @@ def _page(request: HttpRequest, row: Item | None) -> HttpResponse:
             for option in options
         ],
         "most": {
-            "options": form.MAX_OPTIONS,
-            "plates": form.MAX_PLATES,
+            "options": limits.MAX_OPTIONS,
+            "plates": limits.MAX_PLATES,
             "bytes": MAX_IMAGE_BYTES,
             "parts": MAX_PARTS,
         },

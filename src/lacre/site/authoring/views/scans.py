@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator
+from functools import partial
 
 from django.contrib import messages
 from django.http import (
@@ -21,12 +22,14 @@ from django.views.decorators.http import require_POST
 from lacre.drawing.scans import MAX_PAGES, MAX_SCAN_BYTES, Scan
 from lacre.errors import InputError
 from lacre.pages.translation import _, current_language, explain, ngettext, speaking
-from lacre.site.authoring.forms.scans import MAX_PLATES, MAX_SCAN_OPTIONS, ScanPlan
+from lacre.site.authoring.storing import add_to_draft
+from lacre.site.intake.apart import A_FILE
+from lacre.site.intake.door import take_in
 from lacre.site.intake.keys import current_keys
-from lacre.site.intake.sealing import seal_items
+from lacre.site.intake.readers import MAX_PLATES, MAX_SCAN_OPTIONS, ScanPlan, scanned
 from lacre.site.models import Exam, User
 from lacre.site.web.responses import for_operators
-from lacre.terms import Language
+from lacre.terms import Language, Pool
 
 
 @for_operators
@@ -51,7 +54,7 @@ def editor(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
 def pages(request: HttpRequest, exam: Exam, actor: User) -> HttpResponseBase:
     """A line of JSON per page, sent as each is drawn so that the editor can show progress."""
     try:
-        scan = _uploaded_scan(request)
+        scan = Scan(_files(request))
     except InputError as error:
         return JsonResponse({"error": explain(error)}, status=400)
     lines = (json.dumps(line) + "\n" for line in _previews(scan, current_language()))
@@ -64,18 +67,18 @@ def pages(request: HttpRequest, exam: Exam, actor: User) -> HttpResponseBase:
 def seal(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     try:
         plan = ScanPlan.parse(request.POST.get("plan", ""))
-        items = plan.cut(_uploaded_scan(request))
-        seal_items(
-            exam, items, first=plan.first, second=plan.second, warranted=plan.warranted, actor=actor
-        )
+        read, pool = partial(scanned, _files(request), plan), Pool(exam.pool)
+        sealed = take_in(read, pool=pool, warranted=plan.warranted, actor=actor, cap=A_FILE)
+        add_to_draft(exam, sealed)
     except InputError as error:
         return JsonResponse({"error": explain(error)}, status=400)
-    messages.success(request, ngettext("{n} item is sealed.", "{n} items are sealed.", len(items)))
+    count = len(sealed.items)
+    messages.success(request, ngettext("{n} item is sealed.", "{n} items are sealed.", count))
     return JsonResponse({"next": reverse("test", args=[exam.pk])})
 
 
-def _uploaded_scan(request: HttpRequest) -> Scan:
-    return Scan([(file.name or "", file.read()) for file in request.FILES.getlist("files")])
+def _files(request: HttpRequest) -> list[tuple[str, bytes]]:
+    return [(file.name or "", file.read()) for file in request.FILES.getlist("files")]
 
 
 def _previews(scan: Scan, language: Language) -> Iterator[dict[str, object]]:

@@ -17,9 +17,9 @@ from markupsafe import Markup
 from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.pages.translation import current_language, explain
+from lacre.site.intake.entrants import read_answers
 from lacre.site.models import Exam, Item, OnlineSitting
 from lacre.site.sittings import online, practice, saving
-from lacre.site.sittings.forms import read_answers
 from lacre.site.sittings.views.visitors import player_of
 from lacre.site.stored_items import as_record, form_of, items_of, without_images
 from lacre.site.web.responses import plate_response, reading_response

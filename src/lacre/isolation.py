@@ -1,0 +1,90 @@
+"""Work done in a process of its own, under a cap on time and memory.
+
+Each process is forked from a clean one that never sees a job, and ends with its job. So whatever
+the job left in memory or in a library's cache goes with it, and only its result comes back.
+"""
+
+import multiprocessing
+import sys
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple, TypeVar, cast
+
+from lacre.errors import LacreError
+
+Result = TypeVar("Result")
+
+_PATIENCE = 6
+"""Times the cap that a job may take by the clock, since on a busy machine it mostly waits."""
+
+
+class Cap(NamedTuple):
+    """Linux enforces both. Elsewhere only the clock limits a job."""
+
+    seconds: int  # of processor time
+    megabytes: int
+
+
+class OverCapError(Exception):
+    """The job ran out of time or memory, or its process died."""
+
+
+def run_isolated(job: Callable[[], Result], cap: Cap, *, preloaded: str) -> Result:
+    """`job` and its result are pickled. `preloaded` names a module to import once, for all jobs.
+
+    A `LacreError` comes back as it was raised. Any other error loses its message, which may quote
+    what the job was given.
+    """
+    if sys.platform == "win32":
+        context = multiprocessing.get_context("spawn")
+    else:
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload([preloaded])
+    receiving, sending = context.Pipe(duplex=False)
+    process = context.Process(target=_work, args=(job, cap, sending))
+    with receiving:
+        with sending:
+            process.start()
+        try:
+            if not receiving.poll(_PATIENCE * cap.seconds):
+                process.kill()
+            result, error = receiving.recv()
+        except (EOFError, OSError):
+            raise OverCapError from None
+        finally:
+            process.join()
+    if error:
+        raise error
+    return cast(Result, result)
+
+
+def limit_this_process(cap: Cap) -> None:
+    """The memory is in addition to what the process has already."""
+    if sys.platform == "linux":
+        import resource
+
+        held = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        wanted = {
+            resource.RLIMIT_DATA: held + cap.megabytes * 2**20,
+            resource.RLIMIT_CPU: cap.seconds,
+            resource.RLIMIT_CORE: 0,
+        }
+        for kind, limit in wanted.items():
+            _, most = resource.getrlimit(kind)
+            if most == resource.RLIM_INFINITY or limit < most:
+                resource.setrlimit(kind, (limit, limit))
+
+
+def _work(job: Callable[[], object], cap: Cap, sending: Connection) -> None:
+    try:
+        limit_this_process(cap)
+        sending.send((job(), None))
+    except LacreError as error:
+        sending.send((None, error))
+    except MemoryError:
+        sending.send((None, OverCapError()))
+    except BaseException as error:  # noqa: BLE001 (or its message would be printed)
+        where = "".join(traceback.format_tb(error.__traceback__))
+        sending.send((None, RuntimeError(f"{type(error).__name__} in isolated work, at\n{where}")))

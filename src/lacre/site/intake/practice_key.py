@@ -1,0 +1,36 @@
+"""The only private key that the site holds. It opens no benchmark's seal and no sheet."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from lacre.answers.kinds import load_answer
+from lacre.errors import InputError
+from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.seals import OpenedSeal
+from lacre.site.intake.apart import apart
+from lacre.site.models import Item, PracticeKey
+from lacre.site.stored_items import form_of, seal_of
+
+
+def practice_public_key() -> str:
+    return _key().public
+
+
+def are_right(answers: Iterable[tuple[Item, bytes]]) -> dict[str, bool]:
+    """By item, for practice items each with an answer's envelope."""
+    key = _key()
+    return {item.pk: _is_right(item, envelope, key) for item, envelope in answers}
+
+
+def _is_right(item: Item, envelope: bytes, key: PrivateKey) -> bool:
+    opened = OpenedSeal(seal_of(item), item.content_hash, key, form_of(item))
+    matches = partial(opened.matches, load_answer(key.open(envelope, "An answer")))
+    try:
+        return apart(matches) if item.form else matches()
+    except InputError:  # past the cap, which is as good as unreadable
+        return False
+
+
+def _key() -> PrivateKey:
+    fresh = {"identity": lambda: PrivateKey.generate().reveal()}
+    return PrivateKey.revealed(PracticeKey.objects.get_or_create(id=1, defaults=fresh)[0].identity)

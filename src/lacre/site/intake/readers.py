@@ -1,0 +1,122 @@
+"""What `take_in` runs apart: each turns what a page sent into items and their answers.
+
+A file of items has a reader of its own, in `authoring.importing`. No error here quotes an answer.
+"""
+
+from collections.abc import Sequence
+from random import SystemRandom
+from typing import Self
+
+from pydantic import Field, ValidationError
+
+from lacre.answers.kinds import Answer, Choice, as_answer, written
+from lacre.drawing.scans import Cut, Scan
+from lacre.errors import InputError
+from lacre.fields import Record
+from lacre.formats.records import new_id
+from lacre.items.item import Item, Option, Plate
+from lacre.items.shuffle import shuffled
+from lacre.matrices import Matrix, draw_plate
+from lacre.site.intake.sealing import NewItem, Submission, worked_out
+from lacre.terms import Labels, Origin
+
+MAX_PLATES = 1000
+MAX_SCAN_OPTIONS = 10
+
+
+def typed(item: Item, first: str, second: str) -> Submission:
+    """The item form's two passes: a written answer, or an option's place in the written order."""
+    places = {str(place): Choice(index=place) for place in range(len(item.options))}
+    one, two = (written(text) if item.form else places.get(text) for text in (first, second))
+    if one is None or two is None:
+        if item.form:
+            raise InputError("Write the answer, twice.")
+        raise InputError("Choose the right option, twice.")
+    key = _agreed(item, one, two)
+    if not item.form:
+        item, moved = shuffled(item, one)
+        key = worked_out(moved, None)
+    return Submission([(NewItem(item), key)])
+
+
+def composed(matrix: Matrix, labels: Labels, first: int, second: int) -> Submission:
+    """`first` and `second` count the options from 0, in the order in which they were made."""
+    count = len(matrix.options)
+    if not {first, second} <= set(range(count)):
+        raise InputError("Choose the correct option twice.")
+    # Authors tend to make the right option first. Neither the plate nor the spec may show it.
+    order = SystemRandom().sample(range(count), count)
+    matrix = Matrix(cells=matrix.cells, options=tuple(matrix.options[at] for at in order))
+    item = Item(
+        id=new_id(),
+        origin=Origin.WRITTEN,
+        plates=(Plate(media_type="image/png", data=draw_plate(matrix, labels)),),
+        options=(Option(),) * count,
+        labels=labels,
+    )
+    key = _agreed(item, Choice(index=order.index(first)), Choice(index=order.index(second)))
+    return Submission([(NewItem(item, spec=matrix.model_dump_json()), key)])
+
+
+class _PlannedItem(Record):
+    cut: Cut
+    options: int = Field(ge=2, le=MAX_SCAN_OPTIONS)
+
+
+class ScanPlan(Record):
+    """Which parts of the scan become items, and both passes over their answers."""
+
+    labels: Labels
+    items: tuple[_PlannedItem, ...] = Field(max_length=MAX_PLATES)
+    first: tuple[Choice, ...] = Field(repr=False)
+    second: tuple[Choice, ...] = Field(repr=False)
+    warranted: bool
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            place = ".".join(map(str, error.errors()[0]["loc"]))
+        # Raised out here so that it carries no context, which would hold the answers.
+        raise InputError("The page sent a plan that is not valid at “{place}”.", place=place)
+
+
+def scanned(files: Sequence[tuple[str, bytes]], plan: ScanPlan) -> Submission:
+    if not plan.items or not len(plan.items) == len(plan.first) == len(plan.second):
+        raise InputError("Give the correct option of every item, twice.")
+    passes = enumerate(zip(plan.first, plan.second, strict=True), 1)
+    if differing := [str(number) for number, (one, two) in passes if one != two]:
+        raise InputError(
+            "The two passes differ at these items: {numbers}. Nothing was sealed.",
+            numbers=", ".join(differing),
+        )
+    scan = Scan(files)
+    items = [
+        Item(
+            id=new_id(),
+            origin=Origin.SCANNED,
+            plates=(scan.plate(planned.cut),),
+            options=(Option(),) * planned.options,
+            labels=plan.labels,
+        )
+        for planned in plan.items
+    ]
+    return as_given(items, [choice.index for choice in plan.first])
+
+
+def as_given(items: Sequence[Item], key: Sequence[int | str]) -> Submission:
+    """Items whose options stay where they are, each with an option's place or a written answer."""
+    keyed = []
+    for number, (item, answer) in enumerate(zip(items, map(as_answer, key), strict=True), 1):
+        if not item.takes(answer):
+            raise InputError("Item {number} does not have the option given for it.", number=number)
+        keyed.append((NewItem(item), worked_out(answer, item.form)))
+    return Submission(keyed)
+
+
+def _agreed(item: Item, first: Answer, second: Answer) -> bytes:
+    key = worked_out(first, item.form)
+    if second != first and worked_out(second, item.form) != key:
+        raise InputError("The two answers differ. Nothing was sealed.")
+    return key
