@@ -61,10 +61,12 @@ def test_every_page_is_reached_from_the_readme():
 
 
 def test_the_python_examples_hold():
-    (example,) = blocks(ROOT / "docs/answers.md", "python")
+    (example,) = blocks(ROOT / "docs/written-answers.md", "python")
 
     exec(example, {})  # noqa: S102 (it is made of assertions)
-    outcome = doctest.testfile(str(ROOT / "docs/audit.md"), module_relative=False, encoding="utf-8")
+    outcome = doctest.testfile(
+        str(ROOT / "docs/ranking-audit.md"), module_relative=False, encoding="utf-8"
+    )
     assert (outcome.failed, outcome.attempted > 0) == (0, True)
 
 
@@ -99,7 +101,7 @@ def reader(lacre, tmp_path):
 
 
 def test_a_benchmark_is_run_backed_up_and_checked_as_the_manual_says(reader):
-    init, serve, bring, sit, mark, export = commands(ROOT / "docs/benchmark.md")
+    init, serve, bring, sit, mark, export = commands(ROOT / "docs/walkthrough.md")
     words = "the sheets' passphrase"
     (reader.folder / "words").write_text(words)
 
@@ -111,12 +113,12 @@ def test_a_benchmark_is_run_backed_up_and_checked_as_the_manual_says(reader):
     reader.run(bring, words)
     with StandIn(lambda call: f"Answer: {KEY[call.number - 1]}") as model:
         assert "12 answered" in reader.run([*sit[:-1], model.url], words, "y")
-    for page in (mark, *commands(ROOT / "docs/archive.md")):
+    for page in (mark, *commands(ROOT / "docs/reasoning-archive.md")):
         assert "token=" in reader.open(page, "--passphrase-file", reader.folder / "words")
     reader.run(export)
     assert list(reader.folder.glob("*.counts.json"))
 
-    for command in commands(ROOT / "docs/backups.md"):
+    for command in commands(ROOT / "docs/backups-and-keys.md"):
         reader.run(command, words, "a new passphrase")
     (doctor,) = commands(ROOT / "docs/deploy.md")
     assert "failed" not in reader.run(doctor)
@@ -127,7 +129,9 @@ def test_the_commands_on_files_run_as_the_manual_says(reader):
     rows = (",".join(map(str, row)) for row in simulate(60, [-1, 0, 1]).astype(int))
     (reader.folder / "responses.csv").write_text("\n".join(["q1,q2,q3", *rows]))
     shutil.copytree(ROOT / "docs/example", reader.folder / "docs/example")
-    (audit,), (calibrate, _) = (commands(ROOT / f"docs/{it}.md") for it in ("audit", "difficulty"))
+    (audit,), (calibrate, _) = (
+        commands(ROOT / f"docs/{it}.md") for it in ("ranking-audit", "difficulty")
+    )
     vision, *runs = commands(ROOT / "docs/mmmu-pro.md")[:3]
 
     assert "a leads b" in reader.run(audit)
