@@ -68,6 +68,13 @@ def test_text_outside_latin_1_is_recognised(saved, encoding, text):
     assert read_text(saved(text.encode(encoding))) == text
 
 
+@pytest.mark.parametrize("before", ["", "a"])
+def test_the_sample_of_a_long_file_may_end_inside_a_character(saved, before):
+    text = before + "该模型正确回答了这次测试中的大部分问题。" * 4000
+
+    assert read_text(saved(text.encode("gb18030"))) == text
+
+
 @pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "Latin_1", "UTF8", "utf-16-be"])
 def test_a_given_encoding_overrules_the_guess(saved, encoding):
     text = "Ã±: ¿qué año?\n"
@@ -104,7 +111,7 @@ def test_the_limit_is_on_the_text_and_not_on_the_archive(saved, pack):
         (gzip.compress(TEXT.encode())[:-12], "cut short"),
         (zstd.compress(TEXT.encode())[:-5], "cut short"),
         (bytes(64), "not a text file"),
-        (gzip.compress(gzip.compress(b"twice")), "not a text file"),
+        (gzip.compress(gzip.compress(b"twice", mtime=1_798_232_100)), "not a text file"),
         (b"PK\x03\x04sheet", "not a text file"),
         (b"plain at first\x00\x01\x02", "not a text file"),
         (TEXT.encode() + b"\xff!", "Save it as UTF-8"),
