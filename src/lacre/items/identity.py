@@ -22,21 +22,24 @@ def identity(item: Item, spec: str = "") -> str:
     if spec:
         figures = json.loads(spec)
         return digest_of([figures["cells"], sorted(map(digest_of, figures["options"]))])
-    plates = {str(number): plate.digest() for number, plate in enumerate(item.plates, 1)}
     pictures = [option.plate.digest() if option.plate else "" for option in item.options]
-
-    def steady(text: str) -> str:
-        return MENTION.sub(lambda found: plates.get(found[1], found[0]), one_line(text))
-
     # A shuffle reletters an option such as "A and C". One that is drawn in a plate is blank.
     texts = [option.text for option in item.options]
     texts = [_LETTER.sub("?", text) if speaks_of_options(text, ()) else text for text in texts]
-    options = [steady(text) + picture for text, picture in zip(texts, pictures, strict=True)]
+    options = [with_digests(it, item) + plate for it, plate in zip(texts, pictures, strict=True)]
     return digest_of(
         [
-            steady(item.text),
-            sorted({*plates.values(), *filter(None, pictures)}),
+            with_digests(item.text, item),
+            sorted({*(plate.digest() for plate in item.plates), *filter(None, pictures)}),
             sorted(filter(None, options)),
             item.form and item.form.stored(),
         ]
+    )
+
+
+def with_digests(text: str, item: Item) -> str:
+    """On one line, with each plate named by what it shows rather than by its number."""
+    plates = {str(number): plate for number, plate in enumerate(item.plates, 1)}
+    return MENTION.sub(
+        lambda found: plates[found[1]].digest() if found[1] in plates else found[0], one_line(text)
     )

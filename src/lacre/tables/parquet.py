@@ -75,7 +75,7 @@ def _opened(source: Source, limits: Limits | None, coded: Callable[[str], bool])
                 limits.check_shape(source, sum(it.num_values for it in chunks), 1)
                 limits.check_unpacked(source, sum(it.total_uncompressed_size for it in chunks))
             yield opened(read_dictionary=[leaf.path for leaf in about.schema if coded(leaf.path)])
-        except InputError:
+        except (InputError, MemoryError):
             raise
         except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
             raise InputError(

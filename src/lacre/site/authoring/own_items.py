@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from lacre.drawing.markup import mentioned
 from lacre.errors import InputError
-from lacre.fields import one_line
 from lacre.items import item as formats
+from lacre.items.identity import with_digests
 from lacre.site.authoring.storing import keep_item
 from lacre.site.intake import readers
 from lacre.site.intake.door import take_in
@@ -82,9 +82,7 @@ def _check_images(item: formats.Item) -> None:
 def _check_options_differ(item: formats.Item) -> None:
     seen: dict[object, str] = {}
     for label, option in zip(item.option_labels(), item.options, strict=True):
-        text = one_line(option.text)
-        for number in mentioned(text):
-            text = text.replace(f"<image {number}>", item.plates[number - 1].digest())
+        text = with_digests(option.text, item)
         earlier = seen.setdefault((text, option.plate), label)
         if earlier != label and (text or option.plate):
             raise InputError(
