@@ -53,8 +53,8 @@ def too_large() -> InputError:
 class Budget:
     """Shared by everything that one answer needs worked out."""
 
-    def __init__(self) -> None:
-        self._left = MAX_WORK
+    def __init__(self, work: int = MAX_WORK) -> None:
+        self._left = work
 
     def spend(self, work: float) -> None:
         self._left -= int(work)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from lacre.answers.exact import lists, vocabulary
+from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.grammar import parse
 from lacre.answers.exact.notation import unified
 from lacre.answers.exact.quantities import split_quantity
@@ -49,6 +50,12 @@ def same_answer(a: str, b: str) -> bool:
     return False
 
 
+def read_alone(text: str, budget: Budget) -> tuple[Form, bytes]:
+    """The form that its own writing suggests, and its canonical bytes in that form."""
+    form = _form_of([unified(text)]) or Form(kind=Kind.NUMBER)
+    return form, understand(text, form, budget).canonical
+
+
 def _seal_alike(a: str, b: str) -> bool:
     if form := _form_of([unified(a), unified(b)]):
         return understand(a, form).canonical == understand(b, form).canonical
@@ -59,7 +66,7 @@ def _seal_alike(a: str, b: str) -> bool:
 def _check_each(*texts: str) -> None:
     """They are unlike in kind, but each must still be an answer."""
     for text in texts:
-        understand(text, _form_of([unified(text)]) or Form(kind=Kind.NUMBER))
+        read_alone(text, Budget())
 
 
 def _form_of(texts: list[str], depth: int = 0) -> Form | None:
@@ -144,6 +151,10 @@ def _is_words(text: str) -> bool:
     """As a product, "listen" would equal "silent". `xy`, `mgh` and `abc` are products."""
     if re.search(r"[+*/^=\\(){}\[\]|_]", text) or (text[:1].isdigit() and _quantity_form([text])):
         return False
+    return has_words(text)
+
+
+def has_words(text: str) -> bool:
     return any(map(_is_word, re.findall(r"[^\W\d_]+", text)))
 
 

@@ -36,11 +36,12 @@ class Understood:
         return f"{self.kind}:{self.fingerprint}".encode()
 
 
-def understand(text: str, form: Form) -> Understood:
+def understand(text: str, form: Form, budget: Budget | None = None) -> Understood:
     """Raises an InputError that says what to change. It may quote the text, so never log one."""
     if re.search("[\ud800-\udfff]", text):
         raise InputError("“{what}” is not understood here.", what="\N{REPLACEMENT CHARACTER}")
-    return _part(undressed(text) if form.kind == Kind.TEXT else unified(text), form, Budget())
+    text = undressed(text) if form.kind == Kind.TEXT else unified(text)
+    return _part(text, form, budget or Budget())
 
 
 def check_form(form: Form) -> None:

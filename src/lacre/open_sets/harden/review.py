@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from lacre.fields import Record
 from lacre.items.item import digest_of
-from lacre.open_sets.harden.equivalents import are_equivalent
 from lacre.open_sets.harden.jobs import Workplace
+from lacre.open_sets.harden.sameness import same_option
 from lacre.open_sets.harden.ten_options import Draft, Extension
 
 
@@ -51,4 +51,4 @@ def _apply(draft: Draft, text: str | None) -> None:
     if text is not None:
         draft.added.append(text)
         # An edit may have taken the words of a candidate that is still to come.
-        draft.candidates = [it for it in draft.candidates if not are_equivalent(it, text)]
+        draft.candidates = [it for it in draft.candidates if not same_option(it, text)]

@@ -12,8 +12,8 @@ from lacre.items.mentions import mentions
 from lacre.items.references import are_labels, names_letters, shuffled, speaks_of_options
 from lacre.open_sets.harden import distractors
 from lacre.open_sets.harden.distractors import LONGEST_OPTION
-from lacre.open_sets.harden.equivalents import are_equivalent, is_blank
 from lacre.open_sets.harden.jobs import Job, Workplace
+from lacre.open_sets.harden.sameness import is_blank, same_option
 from lacre.open_sets.reading import OpenItem, fingerprint, read_open_set, read_rows, survey
 from lacre.open_sets.rows import column_name
 from lacre.runner.prompts import Question
@@ -52,9 +52,9 @@ class Draft:
             return "is blank"
         if mentions([text]):
             return "names an image"
-        if are_equivalent(text, self.options[self.key]):
+        if same_option(text, self.options[self.key]):
             return "is the same as the answer"
-        if any(are_equivalent(text, other) for other in (*self.options, *beside)):
+        if any(same_option(text, other) for other in (*self.options, *beside)):
             return "is the same as another option"
         if speaks_of_options(text, self.options):
             return "refers to other options"
@@ -216,4 +216,4 @@ def _replies(place: Workplace, job: Job, numbers: list[int]) -> list[tuple[int, 
 
 
 def _repeats(options: Sequence[str]) -> bool:
-    return any(are_equivalent(*pair) for pair in combinations(options, 2))
+    return any(same_option(*pair) for pair in combinations(options, 2))
