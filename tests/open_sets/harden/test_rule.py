@@ -7,28 +7,28 @@ from lacre.errors import InputError
 from lacre.matrices import generate_test
 from lacre.matrices.spec import Cell, Layer
 from lacre.open_sets.harden.giveaways import find_giveaways
-from lacre.open_sets.harden.rule import Rule
+from lacre.open_sets.harden.rule import CatchRule
 
 
 @pytest.mark.parametrize(
     ("right", "met"), [([6, 6, 6, 0], True), ([10, 10, 5, 5], False), ([5, 5, 5, 5], False)]
 )
 def test_the_default_is_three_of_four_models_right_more_than_five_times(right, met):
-    assert Rule.of(4).is_met(right) == met
+    assert CatchRule.of(4).is_met(right) == met
 
 
 def test_other_numbers_of_models_need_three_in_four_rounded_up():
-    assert [Rule.of(models).quorum for models in range(1, 9)] == [1, 2, 3, 3, 4, 5, 6, 6]
+    assert [CatchRule.of(models).quorum for models in range(1, 9)] == [1, 2, 3, 3, 4, 5, 6, 6]
 
 
 @pytest.mark.parametrize("settings", [{"quorum": 5}, {"more_than": 10}])
 def test_a_rule_that_nothing_could_meet_is_refused(settings):
     with pytest.raises(InputError):
-        Rule.of(4, **settings)
+        CatchRule.of(4, **settings)
 
 
 def test_luck_is_what_simulated_guessers_achieve():
-    rule, rng, items = Rule.of(4, more_than=3), np.random.default_rng(1), 20_000
+    rule, rng, items = CatchRule.of(4, more_than=3), np.random.default_rng(1), 20_000
 
     fresh = sum(map(rule.is_met, rng.binomial(10, 1 / 4, (items, 4)).tolist()))
     repeated = sum(map(rule.is_met, (10 * rng.binomial(1, 1 / 4, (items, 4))).tolist()))

@@ -10,12 +10,11 @@ from lacre.cli.desk.options import (
     SealsPassphraseFileOption,
     TestArgument,
     YesFlag,
-    agreed,
     next_command,
     unlock,
 )
 from lacre.cli.desk.seals import unlock_seals
-from lacre.cli.harden import asking, panels
+from lacre.cli.harden import flags, telling
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
 from lacre.desk.store.blind_verdicts import replies_folder, saved_verdicts
@@ -23,21 +22,22 @@ from lacre.desk.store.exams import Exam, find_exam, open_booklet
 from lacre.desk.store.folder import Desk, open_desk
 from lacre.desk.unsealed.blind import filter_blind
 from lacre.desk.unsealed.opening import check_ready
-from lacre.errors import InputError, LacreError
+from lacre.errors import InputError
 from lacre.open_sets.harden.blind import Panel
-from lacre.open_sets.harden.jobs import Job
+from lacre.open_sets.harden.jobs import Job, Workplace
+from lacre.open_sets.harden.lineup import line_up
 from lacre.open_sets.harden.rule import TRIES
 
 
 def command(
     test: TestArgument = None,
-    model: panels.ModelsOption = None,
-    base_url: asking.BaseUrlsOption = None,
-    tries: panels.TriesOption = TRIES,
-    more_than: panels.MoreThanOption = None,
-    quorum: panels.QuorumOption = None,
-    options_model: panels.OptionsModelsOption = None,
-    options_area: panels.AreaOption = None,
+    model: flags.ModelsOption = None,
+    base_url: flags.BaseUrlsOption = None,
+    tries: flags.TriesOption = TRIES,
+    more_than: flags.MoreThanOption = None,
+    quorum: flags.QuorumOption = None,
+    options_model: flags.OptionsModelsOption = None,
+    options_area: flags.AreaOption = None,
     concurrency: ConcurrencyOption = 4,
     max_tokens: MaxTokensOption = None,
     temperature: TemperatureOption = None,
@@ -53,7 +53,7 @@ def command(
     It uses the seals key, and shows the test to each model's host. The same command again resumes.
     With no model, it prints the saved verdicts.
     """
-    lineup = panels.line_up(
+    lineup = line_up(
         model,
         options_model,
         base_url,
@@ -64,9 +64,11 @@ def command(
         max_tokens=max_tokens,
         temperature=temperature,
     )
+    for warning in lineup.warnings:
+        warn(warning)
     desk = open_desk(folder)
     exam = find_exam(desk, test)
-    asked: list[Panel] = []
+    panels: list[Panel] = []
     warnings: list[str] = []
     if lineup.rules:
         file = seals_key_file or desk.seals_key_file
@@ -74,44 +76,42 @@ def command(
         key = unlock(desk, passphrase_file)
         booklet = open_booklet(desk, key, exam)
         items = [(number, booklet.items[number - 1]) for number in exam.numbers]
-        asked = lineup.panels(lambda: items, booklet.language, None)
-        panels.check_askable(asked, f"“{exam.title}”")
+        panels = lineup.panels(f"“{exam.title}”", lambda: items, booklet.language)
         seals_key = unlock_seals(desk, file, seals_passphrase_file)
-        place = asking.workplace(replies_folder(desk, exam), concurrency, key)
-        with asking.resumable():
+        place = Workplace(replies_folder(desk, exam), key, telling.with_progress(concurrency))
+        with telling.resumable():
             warnings = filter_blind(
                 desk,
                 exam,
                 booklet,
-                asked,
+                panels,
                 place,
                 seals_key,
-                before_showing=lambda jobs: _ask(exam, asked, jobs, yes),
+                before_showing=lambda jobs: _get_consent(exam, panels, jobs, yes),
             )
-    _report(desk, exam, asked, warnings, folder, as_json=as_json)
+    _report(desk, exam, panels, warnings, folder, as_json=as_json)
 
 
-def _ask(exam: Exam, asked: list[Panel], jobs: list[Job], yes: bool) -> None:
-    for panel in asked:
+def _get_consent(exam: Exam, panels: list[Panel], jobs: list[Job], yes: bool) -> None:
+    for panel in panels:
         note(
             f"Of {len(panel.option_counts):,} items asked with their {panel.sight} alone, one is "
-            f"dropped if {panel.rule}.\n{panels.luck_in_words(**asdict(panel.luck))}"
+            f"dropped if {panel.rule}.\n{panel.luck}"
         )
-    panels.tell_jobs(jobs)
+    telling.tell_jobs(jobs)
     warn(
         f"This spends showings of “{exam.title}”: the board will say that a later sitting at one "
         "of these hosts was shown the test before. It also opens the seals, and while it runs this "
         "machine could work out every answer. Both are logged."
     )
-    hosts = asking.hosts_of([job.model for job in jobs])
-    if not agreed(f"Show the items to {hosts}, and open the key?", yes):
-        raise LacreError("No item was sent. To agree without being asked, add --yes.")
+    models = (job.model for job in jobs)
+    telling.require_consent("Show the items to {hosts}, and open the key?", models, yes)
 
 
 def _report(
     desk: Desk,
     exam: Exam,
-    asked: list[Panel],
+    panels: list[Panel],
     warnings: list[str],
     folder: Path | None,
     *,
@@ -126,18 +126,18 @@ def _report(
         )
     drop = [number for number, dropped in verdicts.items() if dropped]
     keep = [number for number, dropped in verdicts.items() if not dropped]
-    unasked = [number for number in exam.numbers if number not in verdicts]
+    left_out = [number for number in exam.numbers if number not in verdicts]
     for warning in warnings:
         warn(warning)
     if as_json:
-        luck = {panel.sight: asdict(panel.luck) for panel in asked}
-        lists = {"keep": keep, "drop": drop, "not_asked": unasked}
+        luck = {panel.sight: asdict(panel.luck) for panel in panels}
+        lists = {"keep": keep, "drop": drop, "not_asked": left_out}
         print_json({"test": exam.id, **lists, "by_luck": luck, "warnings": warnings})
     else:
         say(f"Keep: {len(keep):,} of the items of “{exam.title}”.")
         say(f"Drop: {', '.join(f'item {number}' for number in drop) or 'none'}.")
-        if unasked:
-            say(f"Not asked, having nothing to show these models: {', '.join(map(str, unasked))}.")
+        if left_out:
+            say(f"Not asked, having nothing to show these models: {', '.join(map(str, left_out))}.")
     if set(drop) & set(exam.numbers):
         note(
             "An item counts until it is voided for everyone. To void these, open the page of: "

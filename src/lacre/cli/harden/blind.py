@@ -1,23 +1,19 @@
 """`lacre harden blind`."""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from lacre.cli.harden import asking, panels
+from lacre.cli.harden import flags, telling
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, PromptOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
-from lacre.errors import InputError
-from lacre.files import write_whole
-from lacre.items.item import Item
-from lacre.open_sets.harden.blind import Sight, ask_panels
-from lacre.open_sets.harden.rule import TRIES
-from lacre.open_sets.harden.sifting import SPEC_COLUMN, read_keys, sift
-from lacre.open_sets.reading import read_open_set, survey
-from lacre.open_sets.writing import check_destination, write_open_set
+from lacre.open_sets.harden.blind import Sight
+from lacre.open_sets.harden.jobs import workplace_beside
+from lacre.open_sets.harden.lineup import line_up
+from lacre.open_sets.harden.rule import TRIES, Luck
+from lacre.open_sets.harden.sifting import SPEC_COLUMN, write_sifted_set
+from lacre.open_sets.reading import survey
 from lacre.runner.prompts import read_prompt
 from lacre.terms import Language
 
@@ -26,22 +22,22 @@ _TITLES = {Sight.TEXT: "Text alone", Sight.OPTIONS: "Options alone", SPEC_COLUMN
 
 
 def command(
-    dataset: asking.DatasetArgument,
-    out: asking.OutOption,
-    model: panels.ModelsOption = None,
-    base_url: asking.BaseUrlsOption = None,
+    dataset: flags.DatasetArgument,
+    out: flags.OutOption,
+    model: flags.ModelsOption = None,
+    base_url: flags.BaseUrlsOption = None,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the report, as JSON.")
     ] = None,
-    tries: panels.TriesOption = TRIES,
-    more_than: panels.MoreThanOption = None,
-    quorum: panels.QuorumOption = None,
-    options_model: panels.OptionsModelsOption = None,
-    options_area: panels.AreaOption = None,
+    tries: flags.TriesOption = TRIES,
+    more_than: flags.MoreThanOption = None,
+    quorum: flags.QuorumOption = None,
+    options_model: flags.OptionsModelsOption = None,
+    options_area: flags.AreaOption = None,
     drop_flagged: Annotated[
         bool, typer.Option("--drop-flagged", help="Also drop what the options alone give away.")
     ] = False,
-    language: asking.LanguageOption = Language.ENGLISH,
+    language: flags.LanguageOption = Language.ENGLISH,
     prompt: PromptOption = None,
     concurrency: ConcurrencyOption = 4,
     max_tokens: MaxTokensOption = None,
@@ -52,7 +48,7 @@ def command(
 
     Replies are kept in OUT.work, so other thresholds can be tried without asking again.
     """
-    lineup = panels.line_up(
+    lineup = line_up(
         model,
         options_model,
         base_url,
@@ -63,39 +59,31 @@ def command(
         max_tokens=max_tokens,
         temperature=temperature,
     )
-    check_destination(out)
-    asking.check_apart(dataset, out, report)
-    if report and (report.is_dir() or not report.parent.is_dir()):
-        raise InputError(
-            "--report must be a file in a folder that exists, not {file}.", file=report
-        )
+    for warning in lineup.warnings:
+        warn(warning)
+    place = workplace_beside(out, dataset, report, pace=telling.with_progress(concurrency))
     for remark in survey(dataset).notes:
         note(remark)
-    keys = read_keys(dataset)
-    if not (lineup.rules or keys.giveaways):
-        raise InputError("Name the models to ask, each with --model PROVIDER/NAME.")
-
-    def items() -> Iterator[tuple[int, Item]]:
-        return enumerate(entry.item for entry in read_open_set(dataset))
-
-    asked = lineup.panels(items, language, read_prompt(prompt) if prompt else None)
-    panels.check_askable(asked, dataset)
-    place = asking.workplace(out.with_name(f"{out.name}.work"), concurrency)
-    with asking.resumable():
-        choices = ask_panels(asked, place, before_any=panels.tell_jobs)
-    sifted = sift(keys, asked, choices, drop_flagged=drop_flagged)
-    entries = enumerate(read_open_set(dataset))
-    write_open_set(out, (entry for number, entry in entries if number not in sifted.dropped))
-    if report:
-        write_whole(report, json.dumps(sifted.report, indent=2).encode() + b"\n")
-    for warning in sifted.report["warnings"]:
+    with telling.resumable():
+        found = write_sifted_set(
+            dataset,
+            out,
+            lineup,
+            place,
+            language=language,
+            prompt=read_prompt(prompt) if prompt else None,
+            drop_flagged=drop_flagged,
+            report_file=report,
+            before_any=telling.tell_jobs,
+        )
+    for warning in found["warnings"]:
         warn(warning)
-    if not sifted.report["kept"]:
+    if not found["kept"]:
         warn(f"Every item was dropped, so {out} holds none.")
     if as_json:
-        print_json(sifted.report)
+        print_json(found)
     else:
-        _summarise(sifted.report, out)
+        _summarise(found, out)
 
 
 def _summarise(report: dict[str, Any], out: Path) -> None:
@@ -108,9 +96,9 @@ def _summarise(report: dict[str, Any], out: Path) -> None:
         if name == SPEC_COLUMN:
             say(f"Luck alone would catch {check['by_luck']['guessing']:,.2f} items.")
         else:
-            say(panels.luck_in_words(**check["by_luck"]))
-    if report["checks"][Sight.TEXT] and (unasked := len(report["not_asked_as_text"])):
-        say(f"\nNot asked as text, having no options in words: {unasked:,}.")
+            say(str(Luck(**check["by_luck"])))
+    if report["checks"][Sight.TEXT] and (left_out := len(report["not_asked_as_text"])):
+        say(f"\nNot asked as text, having no options in words: {left_out:,}.")
     rows = [
         (entry["id"], verdict, "; ".join(_why(*reason) for reason in entry["why"].items()))
         for verdict in ("dropped", "flagged")

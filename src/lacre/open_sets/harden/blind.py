@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from lacre.items.item import Item, digest_of
 from lacre.open_sets.harden.jobs import Job, Workplace
-from lacre.open_sets.harden.rule import Luck, Rule
+from lacre.open_sets.harden.rule import CatchRule, Luck
 from lacre.open_sets.harden.views import Area, options_alone, without_images
 from lacre.runner.prompts import Question, pose
 from lacre.runner.provider import Request
@@ -86,12 +86,11 @@ class Panel:
         self,
         sight: Sight,
         models: Sequence[Model],
-        rule: Rule,
+        rule: CatchRule,
         items: Numbered,
-        *,
-        language: Language = Language.ENGLISH,
-        area: Area | None = None,
-        prompt: str | None = None,
+        language: Language,
+        area: Area | None,
+        prompt: str | None,
     ) -> None:
         self.sight, self.rule = sight, rule
         self._items, self._area, self._language = items, area, language

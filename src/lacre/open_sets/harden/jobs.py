@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from lacre.errors import InputError, LacreError
+from lacre.open_sets.writing import check_destination
 from lacre.runner.journal import EntryT, Journal, open_journal
 from lacre.runner.probe import probe
 from lacre.runner.prompts import Question
@@ -16,6 +17,9 @@ from lacre.runner.providers.registry import Model
 from lacre.runner.results import Entry, Outcome, Result
 from lacre.runner.run import IncompleteError, Pace, run
 from lacre.secrecy.envelopes import PrivateKey
+
+Pacing = Callable[[str], AbstractContextManager[Pace]]
+"""Given a model's name, for as long as that model is at work."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Workplace:
 
     folder: Path
     key: PrivateKey | None = None
-    pace: Callable[[str], AbstractContextManager[Pace]] = lambda label: nullcontext(Pace())
+    pace: Pacing = lambda label: nullcontext(Pace())
 
     def is_done(self, job: Job) -> bool:
         """Also refuses changed settings, before anything is sent."""
@@ -106,6 +110,15 @@ class Workplace:
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.journal"
+
+
+def workplace_beside(out: Path, *others: Path | None, pace: Pacing) -> Workplace:
+    """For making the set `out`. `others` are the dataset and whatever else will be written."""
+    check_destination(out)
+    paths = [path.resolve() for path in (out, *others) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("The dataset and each output need a file of their own. Use another name.")
+    return Workplace(out.with_name(f"{out.name}.work"), pace=pace)
 
 
 def _naming(model: Model, error: LacreError) -> LacreError:

@@ -22,10 +22,16 @@ class Luck:
     repeating: float
     """Each model guesses once and repeats itself, which is nearer to what models do."""
 
+    def __str__(self) -> str:
+        return (
+            f"Luck alone would catch {self.guessing:,.2f} items if every try were a new guess, and "
+            f"{self.repeating:,.2f} if each model repeated one guess."
+        )
+
 
 @dataclass(frozen=True)
-class Rule:
-    """An item fails if at least `quorum` models are each right more than `more_than` times."""
+class CatchRule:
+    """An item is caught if at least `quorum` models are each right more than `more_than` times."""
 
     models: int
     quorum: int

@@ -1,18 +1,24 @@
 """The blind filter's verdicts on an open set, and the report of them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from lacre.errors import InputError
+from lacre.files import write_whole
+from lacre.items.item import Item
 from lacre.matrices.attacks import Keyed
 from lacre.matrices.spec import read_matrix
-from lacre.open_sets.harden.blind import Panel, Sight, Tries
+from lacre.open_sets.harden.blind import Panel, Sight, Tries, ask_panels
 from lacre.open_sets.harden.giveaways import AGREEING, Giveaways, find_giveaways
-from lacre.open_sets.reading import read_rows
+from lacre.open_sets.harden.jobs import Job, Workplace
+from lacre.open_sets.harden.lineup import Lineup
+from lacre.open_sets.reading import read_open_set, read_rows
 from lacre.open_sets.rows import Row, column_name
+from lacre.open_sets.writing import write_open_set
+from lacre.terms import Language
 
 SPEC_COLUMN = "figure_spec"
 
@@ -26,13 +32,40 @@ class Keys:
     giveaways: Giveaways | None
 
 
-@dataclass(frozen=True)
-class Sifted:
-    dropped: set[int]
-    report: dict[str, Any]
+def write_sifted_set(
+    dataset: Path,
+    out: Path,
+    lineup: Lineup,
+    place: Workplace,
+    *,
+    language: Language,
+    prompt: str | None,
+    drop_flagged: bool,
+    report_file: Path | None,
+    before_any: Callable[[list[Job]], None],
+) -> dict[str, Any]:
+    """Write the items that are kept, and return the report."""
+    if report_file and (report_file.is_dir() or not report_file.parent.is_dir()):
+        raise InputError(
+            "--report must be a file in a folder that exists, not {file}.", file=report_file
+        )
+    keys = _read_keys(dataset)
+    if not (lineup.rules or keys.giveaways):
+        raise InputError("Name the models to ask, each with --model PROVIDER/NAME.")
+
+    def items() -> Iterator[tuple[int, Item]]:
+        return enumerate(entry.item for entry in read_open_set(dataset))
+
+    panels = lineup.panels(dataset, items, language, prompt)
+    tries = ask_panels(panels, place, before_any=before_any)
+    dropped, report = _sift(keys, panels, tries, drop_flagged=drop_flagged)
+    write_open_set(out, (it for n, it in enumerate(read_open_set(dataset)) if n not in dropped))
+    if report_file:
+        write_whole(report_file, json.dumps(report, indent=2).encode() + b"\n")
+    return report
 
 
-def read_keys(dataset: Path) -> Keys:
+def _read_keys(dataset: Path) -> Keys:
     ids, answers, specs = [], [], {}
     for number, row in enumerate(read_rows(dataset)):
         ids.append(row.id)
@@ -42,9 +75,9 @@ def read_keys(dataset: Path) -> Keys:
     return Keys(ids, answers, find_giveaways(specs) if specs else None)
 
 
-def sift(
+def _sift(
     keys: Keys, panels: Sequence[Panel], tries: Sequence[Sequence[Tries]], *, drop_flagged: bool
-) -> Sifted:
+) -> tuple[set[int], dict[str, Any]]:
     """Text alone drops an item. Its options alone only flag it, unless `drop_flagged`."""
     reasons: dict[int, dict[str, object]] = {}
     checks: dict[str, object] = dict.fromkeys([*Sight, SPEC_COLUMN])
@@ -65,7 +98,7 @@ def sift(
         number: {"id": keys.ids[number], "why": reasons[number]} for number in sorted(reasons)
     }
     read = {n for panel in panels if panel.sight == Sight.TEXT for n in panel.option_counts}
-    report = {
+    return dropped, {
         "items": len(keys.ids),
         "kept": len(keys.ids) - len(dropped),
         "dropped": [entry for number, entry in listed.items() if number in dropped],
@@ -74,7 +107,6 @@ def sift(
         "checks": checks,
         "warnings": list(_warnings(keys, tries)),
     }
-    return Sifted(dropped, report)
 
 
 def _panel_report(panel: Panel, by_model: Sequence[Tries], caught: int) -> dict[str, object]:

@@ -102,13 +102,13 @@ class Extension:
 
         short = [number for number, draft in self.drafts.items() if draft.lacking]
         job = self._job("proposer", proposer, short, self._proposing)
-        if asking := not place.is_done(job):
+        if prepared := not place.is_done(job):
             prepare(proposer, screener)
         for number, reply in _replies(place, job, short):
             self._take_proposals(self.drafts[number], reply)
         offered = [number for number in short if self.drafts[number].candidates]
         job = self._job("screener", screener, offered, self._screening)
-        if not (place.is_done(job) or asking):
+        if not (place.is_done(job) or prepared):
             prepare(screener)
         for number, reply in _replies(place, job, offered):
             draft, kept = self.drafts[number], distractors.read_kept(reply)
