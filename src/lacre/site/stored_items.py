@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 
 from lacre.answers.forms import Form
 from lacre.formats.seals import Seal
 from lacre.items import item as formats
-from lacre.site.models import Exam, Item, Plate, Review, User
-from lacre.site.rules import is_operator
+from lacre.site.models import Exam, Item, Plate, Review
 
 OPTION_PLATES = 100
 """An item's own plates are numbered from 1, and its options' from here, by the option's place."""
@@ -57,14 +56,3 @@ def disputed(items: Iterable[Item]) -> set[str]:
     """The ids of those whose current version a reviewer answered differently."""
     reviews = Review.objects.filter(item__in=items, version=F("item__version"), agreed=False)
     return set(reviews.values_list("item_id", flat=True))
-
-
-def knows_items(user: User, exam: Exam) -> bool:
-    """Whoever wrote or reviewed one of a test's items cannot be ranked on it.
-
-    Nor can an operator, who may look at any item.
-    """
-    return (
-        is_operator(user)
-        or items_of(exam).filter(Q(author=user) | Q(reviews__reviewer=user)).exists()
-    )

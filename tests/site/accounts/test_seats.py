@@ -7,7 +7,7 @@ from django.utils import timezone
 from lacre.errors import InputError
 from lacre.site.accounts import members, seats
 from lacre.site.models import Exam, OnlineSitting, Review, Seat, Sitting, User
-from lacre.site.stored_items import knows_items
+from lacre.site.review.insiders import knows_items
 from tests.site.accounts.steps import join, token_in
 from tests.site.cast import (
     attempt,

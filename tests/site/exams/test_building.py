@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from lacre.formats.records import new_id
 from lacre.site.models import Exam, Item, Review
-from lacre.site.stored_items import items_of, knows_items
+from lacre.site.review.insiders import knows_items
+from lacre.site.stored_items import items_of
 from tests.site.cast import (
     attempt,
     client_of,

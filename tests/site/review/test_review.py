@@ -17,9 +17,10 @@ from lacre.pages.translation import speaking
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey
 from lacre.site.intake.keys import set_keys
 from lacre.site.models import Grant, Item, LogEntry, Review
+from lacre.site.review.insiders import knows_items
 from lacre.site.review.reviewing import finish_review, take_next
 from lacre.site.review.states import review_states
-from lacre.site.stored_items import as_record, disputed, knows_items
+from lacre.site.stored_items import as_record, disputed
 from tests.site.cast import (
     SEALS_KEY,
     SHEETS_KEY,

@@ -9,9 +9,9 @@ from django.utils import timezone
 from lacre.errors import InputError
 from lacre.site.accounts import members
 from lacre.site.log import Action, record
-from lacre.site.models import Exam, Grant, OnlineSitting, Review, Role, Seat, User
+from lacre.site.models import Exam, OnlineSitting, Role, Seat, User
+from lacre.site.review.insiders import insiders
 from lacre.site.rules import require_operator
-from lacre.site.stored_items import items_of
 
 
 class Candidate(NamedTuple):
@@ -28,14 +28,10 @@ class Candidate(NamedTuple):
 
 
 def candidates(exam: Exam, *, actor: User) -> list[Candidate]:
-    """Everyone, with `items.knows_items` worked out for all of them at once."""
     people = members.everyone(actor=actor)
     seated = set(exam.seats.values_list("user_id", flat=True))
     sittings = {sitting.user_id: sitting for sitting in exam.online_sittings.all()}
-    items = items_of(exam)
-    reviewers = Review.objects.filter(item__in=items).values_list("reviewer_id", flat=True)
-    knowing = {*items.values_list("author_id", flat=True), *reviewers}
-    knowing.update(Grant.objects.filter(role=Role.OPERATOR).values_list("user_id", flat=True))
+    knowing = insiders(exam, User.objects.all())
     return [
         Candidate(one, one.pk in seated, sittings.get(one.pk), one.pk in knowing) for one in people
     ]

@@ -4,12 +4,13 @@ For the operator alone: telling an author, even by a refusal, would let them pro
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from lacre.site.models import Item, Signature
+from lacre.site.models.signatures import Likeness
 from lacre.site.review.picture_likeness import PictureIndex, pack, thumbnails_of, unpack
 from lacre.site.review.text_likeness import TextIndex, Wording, wording_of
 from lacre.site.stored_items import OPTION_PLATES
@@ -28,7 +29,7 @@ def near_duplicates(items: Iterable[Item]) -> dict[str, list[str]]:
     wanted = [item.pk for item in items if item.pool == Pool.PRACTICE]
     if not wanted or not Item.objects.filter(pool=Pool.BENCHMARK).exists():
         return {}
-    _sign_missing(wanted)
+    sign(Item.objects.filter(Q(pool=Pool.BENCHMARK) | Q(pk__in=wanted)))
     light = Signature.objects.defer("plates", "option_plates")
     benchmarks = {one.pk: one for one in light.filter(item__pool=Pool.BENCHMARK).order_by("pk")}
     _compare_pictures(wanted, newest=max(benchmarks, default=0))
@@ -41,14 +42,24 @@ def near_duplicates(items: Iterable[Item]) -> dict[str, list[str]]:
     return found
 
 
-def _sign_missing(practice: Sequence[str]) -> None:
-    needed = Item.objects.filter(pool=Pool.BENCHMARK) | Item.objects.filter(pk__in=practice)
+def resembling(seen: Sequence[Likeness], items: Sequence[Likeness]) -> set[str]:
+    """The content hashes of `items`, and of those in `seen` that resemble one of them."""
+    pictures = _Pictures(dict(enumerate(seen, 1)))
+    found = {seen[number - 1].content_hash for one in items for number in pictures.owners_of(one)}
+    # Not an index of `seen`, in which three versions of one item would pass for a stock phrase.
+    texts = TextIndex({one.content_hash: Wording(*one.wording) for one in items})
+    found.update(one.content_hash for one in seen if texts.matches(Wording(*one.wording)))
+    return found | {one.content_hash for one in items}
+
+
+def sign(needed: QuerySet[Item]) -> None:
+    """Make the signatures that are missing or out of date."""
     missing = list(
         needed.exclude(signature__content_hash=F("content_hash")).values_list("pk", flat=True)
     )
     for start in range(0, len(missing), _BATCH):
         batch = Item.objects.filter(pk__in=missing[start : start + _BATCH])
-        signatures = [_signature(item) for item in batch.prefetch_related("plates")]
+        signatures = [signature_of(item) for item in batch.prefetch_related("plates")]
         with transaction.atomic():
             # An item may have been deleted meanwhile, or signed by another request.
             present = set(batch.values_list("pk", flat=True))
@@ -59,7 +70,7 @@ def _sign_missing(practice: Sequence[str]) -> None:
             )
 
 
-def _signature(item: Item) -> Signature:
+def signature_of(item: Item) -> Signature:
     own, of_options = [], []
     for plate in item.plates.all():
         if plate.number < OPTION_PLATES:
@@ -81,19 +92,27 @@ def _compare_pictures(practice: Sequence[str], *, newest: int) -> None:
         return
     oldest = min(one.compared_up_to for one in behind)
     fresh = Signature.objects.filter(item__pool=Pool.BENCHMARK, pk__gt=oldest, pk__lte=newest)
-    plates = PictureIndex((one.pk, unpack(one.plates)) for one in fresh)
-    options = PictureIndex((one.pk, unpack(one.option_plates)) for one in fresh)
-    with_plates = {one.pk for one in fresh if one.plates}
+    pictures = _Pictures(fresh.in_bulk())
     for start in range(0, len(behind), _BATCH):
         batch = behind[start : start + _BATCH]
         for one in batch:
-            same = _sharing(plates, one.plates, one.compared_up_to, share=0)
-            by_options = _sharing(options, one.option_plates, one.compared_up_to, _SHARE_OF_OPTIONS)
-            # Options such as plain shapes recur under different plates.
-            same |= by_options - with_plates if one.plates else by_options
+            same = pictures.owners_of(one, above=one.compared_up_to)
             one.same_pictures = sorted(same.union(one.same_pictures))
             one.compared_up_to = newest
         Signature.objects.bulk_update(batch, ["same_pictures", "compared_up_to"])
+
+
+class _Pictures:
+    def __init__(self, owners: Mapping[int, Likeness]) -> None:
+        self._owners = owners
+        self._plates = PictureIndex((n, unpack(one.plates)) for n, one in owners.items())
+        self._options = PictureIndex((n, unpack(one.option_plates)) for n, one in owners.items())
+
+    def owners_of(self, one: Likeness, above: int = 0) -> set[int]:
+        same = _sharing(self._plates, one.plates, above, share=0)
+        by_options = _sharing(self._options, one.option_plates, above, _SHARE_OF_OPTIONS)
+        # Options such as plain shapes recur under different plates.
+        return same | {n for n in by_options if not (one.plates and self._owners[n].plates)}
 
 
 def _sharing(index: PictureIndex, packed: bytes | memoryview, above: int, share: float) -> set[int]:

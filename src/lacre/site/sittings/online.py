@@ -27,8 +27,8 @@ from lacre.site.models import (
     User,
     VoidedItem,
 )
+from lacre.site.review.insiders import knows_items
 from lacre.site.sittings.players import Player, check_rate, keyed_digest
-from lacre.site.stored_items import knows_items
 from lacre.terms import EntrantKind, Method, Mode, Pool
 
 
@@ -49,9 +49,13 @@ def memory_key(sitting: OnlineSitting) -> str:
     return keyed_digest("memory", sitting.pk)
 
 
-@transaction.atomic
 def start_benchmark(exam: Exam, *, actor: User) -> OnlineSitting:
     """Start the clock, or return the sitting that is already running."""
+    return _start_benchmark(exam, actor, insider=knows_items(actor, exam))
+
+
+@transaction.atomic
+def _start_benchmark(exam: Exam, actor: User, *, insider: bool) -> OnlineSitting:
     lock(exam)
     if exam.pool != Pool.BENCHMARK or not Seat.objects.filter(exam=exam, user=actor).exists():
         raise PermissionDenied
@@ -63,7 +67,7 @@ def start_benchmark(exam: Exam, *, actor: User) -> OnlineSitting:
         raise InputError("You have already sat this test. A benchmark is sat once.")
     _require_open(exam)
     required_keys()
-    first, insider = not earlier.exists(), knows_items(actor, exam)
+    first = not earlier.exists()
     sitting = _new_sitting(exam, actor, first=first, ranked=not insider)
     sitting.board_row = Sitting.objects.create(
         id=sitting.pk,
@@ -71,7 +75,7 @@ def start_benchmark(exam: Exam, *, actor: User) -> OnlineSitting:
         exam=exam,
         entrant_kind=EntrantKind.PERSON,
         entrant_key=entrant_key,
-        entrant_name=f"P-{sitting.pk[:6].upper()}",
+        entrant_name=_code(sitting),
         shown_before=insider or not first,
         mode=Mode.ANSWERS,
         presentation=sitting.presentation,
@@ -84,9 +88,13 @@ def start_benchmark(exam: Exam, *, actor: User) -> OnlineSitting:
     return sitting
 
 
-@transaction.atomic
 def start_practice(exam: Exam, *, player: Player) -> OnlineSitting:
     """Start the clock, or return the sitting that is already running."""
+    return _start_practice(exam, player, may_rank=would_rank(exam, player))
+
+
+@transaction.atomic
+def _start_practice(exam: Exam, player: Player, *, may_rank: bool) -> OnlineSitting:
     lock(exam)
     if exam.pool != Pool.PRACTICE or not player.visitor:
         raise PermissionDenied
@@ -95,7 +103,7 @@ def start_practice(exam: Exam, *, player: Player) -> OnlineSitting:
     _require_open(exam)
     check_rate(exam, player, timezone.now())
     first = not exam.online_sittings.filter(player.owns).exists()
-    sitting = _new_sitting(exam, player.user, first=first, ranked=would_rank(exam, player))
+    sitting = _new_sitting(exam, player.user, first=first, ranked=first and may_rank)
     sitting.visitor, sitting.address = player.visitor, "" if player.user else player.address
     sitting.save(force_insert=True)
     return sitting
@@ -103,9 +111,9 @@ def start_practice(exam: Exam, *, player: Player) -> OnlineSitting:
 
 def would_rank(exam: Exam, player: Player) -> bool:
     """Only a signed-in player's first sight of a practice test ranks."""
-    if player.user is None or knows_items(player.user, exam):
+    if player.user is None or exam.online_sittings.filter(player.owns).exists():
         return False
-    return not exam.online_sittings.filter(player.owns).exists()
+    return not knows_items(player.user, exam)
 
 
 def finish(sitting: OnlineSitting) -> None:
@@ -146,6 +154,10 @@ def close_overdue() -> None:
         out_of_time.update(finished_at=F("deadline"))
     for sitting in over:
         finish(sitting)
+
+
+def _code(sitting: OnlineSitting) -> str:
+    return f"P-{sitting.pk[:6].upper()}"
 
 
 def _require_open(exam: Exam) -> None:

@@ -10,10 +10,12 @@ from lacre.site.exams import assembly, lifecycle
 from lacre.site.exams.forms import ChoiceForm, DraftForm, NewExamForm, families_text
 from lacre.site.exams.overview import tests_of
 from lacre.site.models import Exam, Item, User
+from lacre.site.review.near_duplicates import sign
 from lacre.site.review.states import ReviewStage, ReviewState, review_states
 from lacre.site.rules import is_operator, require_builder
 from lacre.site.stored_items import items_of
 from lacre.site.web.responses import for_authors, form_page, posted
+from lacre.terms import Origin
 
 
 @for_authors
@@ -34,8 +36,8 @@ def create(request: HttpRequest, actor: User) -> HttpResponse:
 
 def draft_page(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     items = list(_with_first_plate(items_of(exam)))
-    states = _states_for(actor, items)
-    return render(request, "exams/draft.html", {"exam": exam, "items": items, "states": states})
+    context = {"exam": exam, "items": items, "states": _states_for(actor, items)}
+    return render(request, "exams/draft.html", context)
 
 
 @for_authors
@@ -59,6 +61,7 @@ def edit(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
 @for_authors
 def choose(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     def act(form: ChoiceForm) -> HttpResponse:
+        _sign_ahead(items_of(exam).exclude(pk__in=form.chosen()))
         assembly.choose_items(exam, form.chosen(), actor=actor)
         return redirect("test", exam.pk)
 
@@ -75,6 +78,7 @@ def discard(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     require_builder(actor, exam)
 
     def act(form: forms.Form) -> HttpResponse:
+        _sign_ahead(items_of(exam))
         if "items_only" in request.POST:
             lifecycle.remove_items(exam, actor=actor)
             return redirect("test", exam.pk)
@@ -82,6 +86,11 @@ def discard(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
         return redirect("my-drafts")
 
     return form_page(request, "exams/discard.html", forms.Form(*posted(request)), act, exam=exam)
+
+
+def _sign_ahead(leaving: QuerySet[Item]) -> None:
+    """Deleting an item needs its signature, which is too slow to make under the write lock."""
+    sign(leaving.exclude(origin=Origin.WRITTEN))
 
 
 def _with_first_plate(items: QuerySet[Item]) -> QuerySet[Item]:

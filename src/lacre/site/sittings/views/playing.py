@@ -8,14 +8,14 @@ from django.views.decorators.http import require_http_methods, require_safe
 from lacre.errors import InputError
 from lacre.measure.page import report_html
 from lacre.pages.translation import explain
-from lacre.site.models import Exam, State, User
+from lacre.site.models import Exam, Role, State, User
 from lacre.site.models.people import SMALLEST_BATCH
+from lacre.site.review.insiders import knows_items
 from lacre.site.sittings import online, practice
 from lacre.site.sittings.attendance import attendance, benchmarks_of
 from lacre.site.sittings.difficulty import current_figures, is_measured
 from lacre.site.sittings.players import STARTS_PER_PLAYER, TooManyStartsError
 from lacre.site.sittings.views.visitors import player_of, remember, token_of
-from lacre.site.stored_items import knows_items
 from lacre.site.web.responses import for_roles
 
 
@@ -107,6 +107,7 @@ def sit(request: HttpRequest, actor: User, exam: Exam) -> HttpResponse:
         "size": online.standing_items(exam.pk).count(),
         "refusal": refusal,
         "seat": attendance(exam, actor),
-        "insider": knows_items(actor, exam),
+        # Told of a likeness, an author could probe the benchmark with items made to be deleted.
+        "insider": knows_items(actor, exam, or_their_like=Role.AUTHOR not in actor.roles),
     }
     return render(request, "sittings/sit.html", context, status=409 if refusal else 200)
