@@ -69,6 +69,8 @@ def _start_benchmark(exam: Exam, actor: User, *, insider: bool) -> OnlineSitting
     required_keys()
     first = not earlier.exists()
     sitting = _new_sitting(exam, actor, first=first, ranked=not insider)
+    while exam.sittings.filter(entrant_name=_code(sitting)).exists():
+        sitting.pk = new_id()
     sitting.board_row = Sitting.objects.create(
         id=sitting.pk,
         desk_id=sitting.pk,
