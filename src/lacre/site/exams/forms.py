@@ -85,9 +85,15 @@ class OpeningForm(forms.Form):
         min_value=1,
         max_value=10**6,
     )
+    despite_former_seals = forms.BooleanField(
+        label=N_("Open it with these seals. I will mark by hand, or I still have the former key."),
+        required=False,
+    )
 
-    def __init__(self, *arguments: Any, pool: str) -> None:
+    def __init__(self, *arguments: Any, pool: str, has_former_seals: bool) -> None:
         super().__init__(*arguments)
+        if not has_former_seals:
+            del self.fields["despite_former_seals"]
         if pool != Pool.BENCHMARK:
             del self.fields["budget"]
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from lacre.errors import InputError
 from lacre.formats.booklet import fingerprint
 from lacre.formats.families import check_families
+from lacre.site.exams.desk_keys import former_seals
 from lacre.site.log import Action, record
 from lacre.site.models import Exam, Role, State, User
 from lacre.site.rules import require, require_builder, require_operator
@@ -110,7 +111,9 @@ def delete_draft(exam: Exam, *, actor: User) -> None:
 
 
 @transaction.atomic
-def open_exam(exam: Exam, *, actor: User, budget: int = DEFAULT_BUDGET) -> None:
+def open_exam(
+    exam: Exam, *, actor: User, budget: int = DEFAULT_BUDGET, despite_former_seals: bool = False
+) -> None:
     """Freeze the test and publish its fingerprint. Only a benchmark has a budget of showings."""
     require_operator(actor)
     lock_draft(exam)
@@ -120,6 +123,11 @@ def open_exam(exam: Exam, *, actor: User, budget: int = DEFAULT_BUDGET) -> None:
         raise InputError(
             "Disputed in review: item {numbers}. Have it sealed again, or leave it out.",
             numbers=", ".join(numbers),
+        )
+    if not despite_former_seals and (former := former_seals(exam)):
+        raise InputError(
+            "Sealed to a former seals key: item {numbers}. Have it sealed again, or tick the box.",
+            numbers=former,
         )
     hashes = [item.content_hash for item in items]
     if not hashes:

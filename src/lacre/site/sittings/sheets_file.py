@@ -7,6 +7,7 @@ from django.db import transaction
 from lacre.errors import InputError
 from lacre.formats.counts import Void
 from lacre.formats.sheet import SheetsFile, SiteSheet
+from lacre.site.exams.desk_keys import saved_to_former_keys
 from lacre.site.exams.exports import for_the_desk
 from lacre.site.exams.lifecycle import lock_open
 from lacre.site.log import Action, record
@@ -17,7 +18,10 @@ from lacre.terms import Pool, Presentation
 
 
 def export_sheets(exam: Exam, *, actor: User) -> bytes:
-    """Every finished sitting so far. One whose clock still runs waits for a later file."""
+    """Every finished sitting so far. One whose clock still runs waits for a later file.
+
+    Those saved to a former sheets key are left out, or the desk would refuse the rest with them.
+    """
     require_operator(actor)
     if exam.pool != Pool.BENCHMARK:
         raise InputError("Practice is marked on the site, so it has no sheets for the desk.")
@@ -25,7 +29,9 @@ def export_sheets(exam: Exam, *, actor: User) -> bytes:
     with transaction.atomic():
         lock_open(exam)
         finished = exam.sittings.filter(online_sitting__finished_at__isnull=False)
-        sittings = list(finished.order_by("started"))
+        sittings = list(finished.exclude(pk__in=saved_to_former_keys()).order_by("started"))
+        if not sittings and finished.exists():
+            raise InputError("Every sheet so far was saved to a former sheets key.")
         if not sittings:
             raise InputError("Nobody has finished this test yet, so there are no sheets.")
         record(Action.EXPORTED_SHEETS, actor=actor, exam=exam, detail=len(sittings))

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 
 from lacre.pages.translation import current_language
 from lacre.site.exams import assembly, lifecycle
+from lacre.site.exams.desk_keys import former_seals
 from lacre.site.exams.forms import ChoiceForm, DraftForm, NewExamForm, families_text
 from lacre.site.exams.overview import tests_of
 from lacre.site.models import Exam, Item, User
@@ -37,7 +38,7 @@ def create(request: HttpRequest, actor: User) -> HttpResponse:
 def draft_page(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     items = list(_with_first_plate(items_of(exam)))
     context = {"exam": exam, "items": items, "states": _states_for(actor, items)}
-    return render(request, "exams/draft.html", context)
+    return render(request, "exams/draft.html", context | {"former": former_seals(exam)})
 
 
 @for_authors

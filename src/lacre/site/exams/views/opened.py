@@ -14,6 +14,7 @@ from lacre.pages.translation import _, explain
 from lacre.site.boards.board import build_board
 from lacre.site.boards.forms.counts import CountsFileForm
 from lacre.site.exams import budget, exports, lifecycle
+from lacre.site.exams.desk_keys import former_seals, saved_to_former_keys
 from lacre.site.exams.forms import ExtensionForm, OpeningForm
 from lacre.site.exams.overview import waiting_sheets
 from lacre.site.exams.views.drafts import draft_page
@@ -45,11 +46,14 @@ def show(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     if exam.pool == Pool.PRACTICE:
         return render(request, "exams/practice_test.html", {"exam": exam})
     close_overdue()
+    waiting = waiting_sheets().filter(exam=exam)
     context = {
         "exam": exam,
         "board": build_board(exam),
         "form": CountsFileForm(),
-        "waiting": waiting_sheets().filter(exam=exam).count(),
+        "waiting": waiting.count(),
+        "former": former_seals(exam),
+        "former_sheets": waiting & saved_to_former_keys(),
     }
     return render(request, "exams/open_test.html", context)
 
@@ -76,10 +80,10 @@ def open_test(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     for number, item in enumerate(items, 1):
         if item.origin == Origin.WRITTEN and states[item.pk].stage != ReviewStage.AGREED:
             unsettled[states[item.pk].label].append(number)
-    form = OpeningForm(*posted(request), pool=exam.pool)
-    return form_page(
-        request, "exams/open.html", form, act, exam=exam, alike=numbers, unsettled=unsettled
-    )
+    former = former_seals(exam)
+    form = OpeningForm(*posted(request), pool=exam.pool, has_former_seals=bool(former))
+    warnings = {"alike": numbers, "unsettled": unsettled, "former": former}
+    return form_page(request, "exams/open.html", form, act, exam=exam, **warnings)
 
 
 @for_operators
@@ -116,12 +120,7 @@ def seals(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
 @for_operators
 @require_POST
 def sheets(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
-    try:
-        envelope = export_sheets(exam, actor=actor)
-    except InputError as error:
-        messages.error(request, explain(error))
-        return redirect("test", exam.pk)
-    return download(envelope, "application/octet-stream", exam, ".sheets.age")
+    return _export(request, export_sheets, exam, actor, ".sheets.age")
 
 
 def _export(

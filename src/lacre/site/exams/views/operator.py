@@ -8,10 +8,12 @@ from django.shortcuts import redirect, render
 from lacre.pages.translation import _
 from lacre.site import log
 from lacre.site.accounts.forms.own import KeysForm
+from lacre.site.exams.desk_keys import replace_keys
 from lacre.site.exams.overview import tests_of
 from lacre.site.exams.practice_sets import missing_sets
-from lacre.site.intake.keys import current_keys, set_keys
+from lacre.site.intake.keys import current_keys
 from lacre.site.models import Item, User
+from lacre.site.review.exchange import waiting_reviews
 from lacre.site.review.near_duplicates import near_duplicates
 from lacre.site.sittings.online import close_overdue
 from lacre.site.web.responses import for_operators, form_page, posted
@@ -32,13 +34,19 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
 @for_operators
 def keys(request: HttpRequest, actor: User) -> HttpResponse:
     def act(form: KeysForm) -> HttpResponse:
-        set_keys(**form.cleaned_data["keys"], actor=actor)
+        replace_keys(**form.cleaned_data["keys"], actor=actor)
         messages.success(request, _("The desk's keys are saved."))
         return redirect("operator")
 
     current = current_keys()
     form = KeysForm(*posted(request), user=actor, replacing=current is not None)
-    return form_page(request, "exams/keys.html", form, act, keys=current)
+    close_overdue()
+    at_stake = {
+        "exams": tests_of(actor).filter(pool=Pool.BENCHMARK).exclude(placements=None),
+        "unplaced": Item.objects.filter(pool=Pool.BENCHMARK, placements=None).count(),
+        "reviews": waiting_reviews().count(),
+    }
+    return form_page(request, "exams/keys.html", form, act, keys=current, **at_stake)
 
 
 @for_operators

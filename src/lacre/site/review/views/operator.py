@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from lacre.errors import InputError
 from lacre.pages.translation import _, explain, ngettext
+from lacre.site.exams.desk_keys import sealed_to_former_keys
 from lacre.site.models import Item, User
 from lacre.site.review import exchange
 from lacre.site.review.forms import VerdictsForm
@@ -47,6 +48,7 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
         states=states,
         totals=Counter(state.stage for state in states.values()),
         waiting=exchange.waiting_reviews().count(),
+        former=sealed_to_former_keys().filter(reviews__in=exchange.waiting_reviews()).distinct(),
         alike=near_duplicates(items.values()),
     )
 

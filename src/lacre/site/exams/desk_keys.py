@@ -1,0 +1,49 @@
+"""What stays locked to the desk's former keys once they are replaced."""
+
+from itertools import pairwise
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from lacre.errors import InputError
+from lacre.site.intake.keys import current_keys, set_keys
+from lacre.site.log import Action
+from lacre.site.models import Exam, Item, LogEntry, Sitting, User
+from lacre.terms import Pool
+
+
+@transaction.atomic
+def replace_keys(*, sheets: str, seals: str, actor: User) -> None:
+    """Not in mid-sitting: no desk could read a sheet whose answers are saved to two keys."""
+    former, keys = current_keys(), set_keys(sheets=sheets, seals=seals, actor=actor)
+    running = Sitting.objects.filter(
+        voided_at=None, seconds=None, online_sitting__deadline__gt=timezone.now()
+    )
+    if former and former.sheets != keys.sheets and (sitting := running.first()):
+        raise InputError(
+            "Somebody is sitting “{title}”, and no desk could read a sheet saved to two keys. "
+            "Wait until they finish, or void that sitting.",
+            title=sitting.exam.title,
+        )
+
+
+def sealed_to_former_keys() -> QuerySet[Item]:
+    keys = current_keys()
+    return Item.objects.filter(pool=Pool.BENCHMARK).exclude(sealed_to__seals=keys and keys.seals)
+
+
+def former_seals(exam: Exam) -> str:
+    """The numbers of the test's items whose seals the present seals key cannot open, as a list."""
+    placed = exam.placements.filter(item__in=sealed_to_former_keys())
+    return ", ".join(map(str, placed.values_list("number", flat=True)))
+
+
+def saved_to_former_keys() -> QuerySet[Sitting]:
+    """An envelope does not name its key, but the log says which was set when a sitting began."""
+    changes = LogEntry.objects.filter(action=Action.SET_KEYS).order_by("id")
+    keys, then = current_keys(), Q(pk__in=[])
+    for change, following in pairwise(changes):
+        if keys and not change.subject.startswith(keys.sheets):
+            then |= Q(started__gte=change.at, started__lt=following.at)
+    return Sitting.objects.filter(then, online_sitting__isnull=False)
