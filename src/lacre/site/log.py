@@ -1,81 +1,44 @@
 """The log of privileged actions."""
 
-from enum import StrEnum, auto
-
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextChoices
 
 from lacre.pages.translation import N_
 from lacre.site.models import Exam, LogEntry, User
 from lacre.site.rules import require_operator
 
 
-class Action(StrEnum):
-    JOINED = auto()
-    SET_KEYS = auto()
-    CREATED_TEST = auto()
-    EDITED_TEST = auto()
-    DELETED_DRAFT = auto()
-    SEALED_ITEMS = auto()
-    REMOVED_ITEMS = auto()
-    OPENED_TEST = auto()
-    EXPORTED_BOOKLET = auto()
-    EXPORTED_SEALS = auto()
-    IMPORTED_COUNTS = auto()
-    TYPED_COUNT = auto()
-    CORRECTED_COUNT = auto()
-    VOIDED_SITTING = auto()
-    VOIDED_ITEM = auto()
-    INVITED = auto()
-    REVOKED_INVITATION = auto()
-    MADE_RESET_LINK = auto()
-    RESET_PASSWORD = auto()
-    CHANGED_ROLES = auto()
-    CHANGED_TOTP = auto()
-    SEATED = auto()
-    SEALED_ITEM = auto()
-    DELETED_ITEM = auto()
-    IMPORTED_ITEMS = auto()
-    EXPORTED_REVIEWS = auto()
-    IMPORTED_VERDICTS = auto()
-    EXPORTED_SHEETS = auto()
-    CHOSE_ITEMS = auto()
-    EXTENDED_BUDGET = auto()
-    RETIRED_TEST = auto()
-
-
-WORDING: dict[str, str] = {
-    Action.JOINED: N_("Joined"),
-    Action.SET_KEYS: N_("Set the desk's keys"),
-    Action.CREATED_TEST: N_("Created a test"),
-    Action.EDITED_TEST: N_("Edited a draft"),
-    Action.DELETED_DRAFT: N_("Deleted a draft"),
-    Action.SEALED_ITEMS: N_("Warranted and sealed items"),
-    Action.REMOVED_ITEMS: N_("Removed a draft's items"),
-    Action.OPENED_TEST: N_("Opened a test"),
-    Action.EXPORTED_BOOKLET: N_("Downloaded a booklet"),
-    Action.EXPORTED_SEALS: N_("Downloaded seals"),
-    Action.IMPORTED_COUNTS: N_("Imported counts"),
-    Action.TYPED_COUNT: N_("Typed in a count"),
-    Action.CORRECTED_COUNT: N_("Corrected a count"),
-    Action.VOIDED_SITTING: N_("Voided a sitting"),
-    Action.VOIDED_ITEM: N_("Voided an item"),
-    Action.INVITED: N_("Made an invitation"),
-    Action.REVOKED_INVITATION: N_("Withdrew an invitation"),
-    Action.MADE_RESET_LINK: N_("Made a link to reset a password"),
-    Action.RESET_PASSWORD: N_("Set a new password"),
-    Action.CHANGED_ROLES: N_("Changed a person's roles"),
-    Action.CHANGED_TOTP: N_("Changed two-step sign-in"),
-    Action.SEATED: N_("Invited a person to sit"),
-    Action.SEALED_ITEM: N_("Warranted and sealed an item"),
-    Action.DELETED_ITEM: N_("Deleted an item"),
-    Action.IMPORTED_ITEMS: N_("Imported items"),
-    Action.EXPORTED_REVIEWS: N_("Downloaded reviews"),
-    Action.IMPORTED_VERDICTS: N_("Imported review verdicts"),
-    Action.EXPORTED_SHEETS: N_("Downloaded sheets"),
-    Action.CHOSE_ITEMS: N_("Chose a draft's items"),
-    Action.EXTENDED_BUDGET: N_("Extended a budget of showings"),
-    Action.RETIRED_TEST: N_("Retired a test"),
-}
+class Action(TextChoices):
+    JOINED = "joined", N_("Joined")
+    SET_KEYS = "set_keys", N_("Set the desk's keys")
+    CREATED_TEST = "created_test", N_("Created a test")
+    EDITED_TEST = "edited_test", N_("Edited a draft")
+    DELETED_DRAFT = "deleted_draft", N_("Deleted a draft")
+    SEALED_ITEMS = "sealed_items", N_("Warranted and sealed items")
+    REMOVED_ITEMS = "removed_items", N_("Removed a draft's items")
+    OPENED_TEST = "opened_test", N_("Opened a test")
+    EXPORTED_BOOKLET = "exported_booklet", N_("Downloaded a booklet")
+    EXPORTED_SEALS = "exported_seals", N_("Downloaded seals")
+    IMPORTED_COUNTS = "imported_counts", N_("Imported counts")
+    TYPED_COUNT = "typed_count", N_("Typed in a count")
+    CORRECTED_COUNT = "corrected_count", N_("Corrected a count")
+    VOIDED_SITTING = "voided_sitting", N_("Voided a sitting")
+    VOIDED_ITEM = "voided_item", N_("Voided an item")
+    INVITED = "invited", N_("Made an invitation")
+    REVOKED_INVITATION = "revoked_invitation", N_("Withdrew an invitation")
+    MADE_RESET_LINK = "made_reset_link", N_("Made a link to reset a password")
+    RESET_PASSWORD = "reset_password", N_("Set a new password")
+    CHANGED_ROLES = "changed_roles", N_("Changed a person's roles")
+    CHANGED_TOTP = "changed_totp", N_("Changed two-step sign-in")
+    SEATED = "seated", N_("Invited a person to sit")
+    SEALED_ITEM = "sealed_item", N_("Warranted and sealed an item")
+    DELETED_ITEM = "deleted_item", N_("Deleted an item")
+    IMPORTED_ITEMS = "imported_items", N_("Imported items")
+    EXPORTED_REVIEWS = "exported_reviews", N_("Downloaded reviews")
+    IMPORTED_VERDICTS = "imported_verdicts", N_("Imported review verdicts")
+    EXPORTED_SHEETS = "exported_sheets", N_("Downloaded sheets")
+    CHOSE_ITEMS = "chose_items", N_("Chose a draft's items")
+    EXTENDED_BUDGET = "extended_budget", N_("Extended a budget of showings")
+    RETIRED_TEST = "retired_test", N_("Retired a test")
 
 
 def record(action: Action, *, actor: User, exam: Exam | None = None, detail: object = "") -> None:

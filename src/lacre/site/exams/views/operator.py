@@ -52,4 +52,4 @@ def keys(request: HttpRequest, actor: User) -> HttpResponse:
 @for_operators
 def log_page(request: HttpRequest, actor: User) -> HttpResponse:
     page = Paginator(log.entries(actor=actor), _LOG_PAGE).get_page(request.GET.get("page"))
-    return render(request, "exams/log.html", {"page": page, "wording": log.WORDING})
+    return render(request, "exams/log.html", {"page": page, "wording": dict(log.Action.choices)})
