@@ -3,13 +3,11 @@
 import pytest
 from django.urls import reverse
 
-from lacre.answers.kinds import Choice
 from lacre.errors import InputError
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site.exams import assembly, lifecycle
 from lacre.site.intake.keys import current_keys
-from lacre.site.intake.sealing import seal_item
 from lacre.site.models import Exam, Seat
 from lacre.site.review.reviewing import finish_review, take_next
 from lacre.site.sittings.sheets_file import export_sheets
@@ -21,6 +19,7 @@ from tests.site.cast import (
     SHEETS_KEY,
     client_of,
     make_user,
+    seal_item,
     sign_in,
     text_of,
     write_item,
@@ -29,7 +28,6 @@ from tests.site.sittings import steps
 
 NEW_SHEETS, NEW_SEALS = PrivateKey.generate(), PrivateKey.generate()
 FORMER = "Sealed to a former seals key: item "
-B = Choice(index=1)
 
 
 @pytest.fixture
@@ -79,8 +77,7 @@ def test_sealing_the_items_again_is_the_cure(mixed, operator, page_of):
         lifecycle.open_exam(mixed, actor=operator)
 
     for placed in mixed.placements.exclude(number=2):
-        again = {"first": B, "second": B, "warranted": True, "replacing": placed.item}
-        seal_item(as_record(placed.item), pool="benchmark", **again, actor=operator)
+        seal_item(as_record(placed.item), 1, operator, replacing=placed.item)
 
     assert FORMER not in page_of("open", mixed.pk)
     lifecycle.open_exam(mixed, actor=operator)
@@ -99,7 +96,7 @@ def test_the_keys_page_says_what_is_at_stake_and_the_reviews_page_what_was_left(
     exam, operator, paste, page_of
 ):
     item, reviewer = write_item(operator), make_user("reviewer")
-    finish_review(take_next(actor=reviewer).pk, answer=B, flags=[], actor=reviewer)
+    finish_review(take_next(actor=reviewer).pk, answer=1, flags=[], actor=reviewer)
     steps.play(seated(exam, "ana"), exam, 1)
 
     before = page_of("keys")
@@ -146,7 +143,7 @@ def test_each_desk_is_sent_the_sheets_that_it_can_read(exam, operator, paste, pa
 def test_the_warnings_are_accessible(site, page, operator, exam, empty_draft, paste):
     item, reviewer = write_item(operator), make_user("reviewer")
     assembly.choose_items(empty_draft, [item.pk], actor=operator)
-    finish_review(take_next(actor=reviewer).pk, answer=B, flags=[], actor=reviewer)
+    finish_review(take_next(actor=reviewer).pk, answer=1, flags=[], actor=reviewer)
     steps.play(seated(exam, "ana"), exam, 1)
     paste()
     sign_in(page, site, operator)

@@ -5,23 +5,21 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from lacre.answers.kinds import Choice
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.matrices import draw_plate, generate_test
 from lacre.site.accounts import seats
 from lacre.site.authoring.own_items import delete_item
+from lacre.site.authoring.storing import add_to_draft
 from lacre.site.exams import assembly, lifecycle
-from lacre.site.intake.sealing import seal_item, seal_items
 from lacre.site.models import Grant, Seat
 from lacre.site.review.reviewing import take_next
 from lacre.site.stored_items import items_of
 from tests.booklets import make_plate
-from tests.site.cast import client_of, make_open_test, make_user, text_of
+from tests.site.cast import client_of, make_open_test, make_user, seal_item, sealed, text_of
 from tests.site.review.lookalikes import all_three
 from tests.site.sittings.steps import start
 
-FIRST = Choice(index=0)
 QUESTION = (
     "A ferry crosses the estuary twice daily, carrying cattle and timber. Which tide suits it?"
 )
@@ -45,7 +43,7 @@ def upload(operator, page, media_type="image/png", pool="benchmark"):
     )
     plates = [Plate(media_type=media_type, data=page)]
     item = Item(id=new_id(), origin="scanned", plates=plates, options=[Option()] * 6)
-    seal_items(exam, [item], first=[FIRST], second=[FIRST], warranted=True, actor=operator)
+    add_to_draft(exam, sealed([item], [0], operator, pool))
     return exam
 
 
@@ -61,8 +59,7 @@ def upload_recut(operator, page, **fields):
 def write(author, text, replacing=None, **fields):
     options = [Option(text=word) for word in ("morning", "evening", "neither")]
     item = Item(id=new_id(), origin="written", text=text, options=options, **fields)
-    answers = {"first": FIRST, "second": FIRST, "warranted": True}
-    return seal_item(item, pool="benchmark", **answers, actor=author, replacing=replacing)
+    return seal_item(item, 0, author, replacing=replacing)
 
 
 def is_ranked(user, exam):
@@ -92,7 +89,7 @@ def test_a_reviewer_is_not_ranked_on_a_scan_that_was_cut_again(operator, reviewe
 
 
 def test_the_very_same_scan_is_sealed_again_and_both_pages_say_who_saw_it(operator, reviewer):
-    blank = make_plate("").data  # only its hash tells it apart
+    blank = make_plate("").data  # it resembles nothing, and is known by its identity
     first = upload(operator, blank)
     take_next(actor=reviewer)
     lifecycle.delete_draft(first, actor=operator)

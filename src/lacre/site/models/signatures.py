@@ -32,4 +32,5 @@ class Signature(Likeness):
 class Sighting(Likeness):
     """What a person wrote or reviewed, kept once that item is deleted or rewritten."""
 
+    identity = models.CharField(max_length=64, null=True)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -27,7 +27,9 @@ def keep_sightings(instance: Item | Plate, **_: Any) -> None:
             signed = Signature.objects.filter(item=item, content_hash=item.content_hash).first()
             signed = signed or signature_of(item)
             looks = {field.name: getattr(signed, field.name) for field in Likeness._meta.fields}
-            Sighting.objects.bulk_create(Sighting(user_id=user, **looks) for user in people)
+            Sighting.objects.bulk_create(
+                Sighting(user_id=user, identity=item.identity, **looks) for user in people
+            )
 
 
 def knows_items(user: User, exam: Exam, *, or_their_like: bool = True) -> bool:
@@ -40,10 +42,12 @@ def insiders(exam: Exam, people: QuerySet[User], *, or_their_like: bool = True) 
     Comparing pictures takes seconds, so call it outside a transaction.
     """
     items = items_of(exam)
+    very_same = Sighting.objects.filter(identity__in=items.values("identity"))
     known = people.filter(
         Q(grants__role=Role.OPERATOR)
         | Q(pk__in=items.values("author"))
         | Q(pk__in=items.values("reviews__reviewer"))
+        | Q(pk__in=very_same.values("user"))
     )
     found = set(known.values_list("pk", flat=True))
     if or_their_like and (seen := _seen_by(people.exclude(pk__in=found))):

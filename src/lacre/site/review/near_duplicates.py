@@ -43,13 +43,12 @@ def near_duplicates(items: Iterable[Item]) -> dict[str, list[str]]:
 
 
 def resembling(seen: Sequence[Likeness], items: Sequence[Likeness]) -> set[str]:
-    """The content hashes of `items`, and of those in `seen` that resemble one of them."""
+    """The content hashes of those in `seen` that resemble one of `items`."""
     pictures = _Pictures(dict(enumerate(seen, 1)))
     found = {seen[number - 1].content_hash for one in items for number in pictures.owners_of(one)}
     # Not an index of `seen`, in which three versions of one item would pass for a stock phrase.
     texts = TextIndex({one.content_hash: Wording(*one.wording) for one in items})
-    found.update(one.content_hash for one in seen if texts.matches(Wording(*one.wording)))
-    return found | {one.content_hash for one in items}
+    return found | {one.content_hash for one in seen if texts.matches(Wording(*one.wording))}
 
 
 def sign(needed: QuerySet[Item]) -> None:
