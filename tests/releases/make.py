@@ -23,7 +23,7 @@ def fill(folder):
 
     from lacre.answers.kinds import as_answer
     from lacre.desk.marking.export import export_counts
-    from lacre.desk.research.annotations import annotate
+    from lacre.desk.store.annotations import annotate
     from lacre.desk.store.exams import import_file, open_booklet
     from lacre.desk.store.folder import Passphrases, create_desk
     from lacre.desk.unsealed.digest import mark_by_digest

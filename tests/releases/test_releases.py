@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from lacre.desk.research.annotations import read_annotations
 from lacre.desk.research.collection import open_archive
+from lacre.desk.store.annotations import read_annotations
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.grids import kept_grids

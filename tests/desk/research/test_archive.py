@@ -5,12 +5,12 @@ import pytest
 from playwright.sync_api import expect
 
 from lacre.desk.research.agreement import pairs
-from lacre.desk.research.annotations import annotate, read_annotations
 from lacre.desk.research.app import archive_app
 from lacre.desk.research.collection import open_archive
 from lacre.desk.research.search import search
 from lacre.desk.sittings.admission import Plan, model_named
 from lacre.desk.sittings.chat import open_chat
+from lacre.desk.store.annotations import annotate, read_annotations
 from lacre.desk.unsealed.opening import grids_by_seals
 from lacre.desk.web.loopback import serving
 from lacre.errors import InputError

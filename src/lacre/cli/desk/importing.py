@@ -7,9 +7,9 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, PassphraseFileOption, next_command, unlock
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.sittings.site_sheets import ImportedSheets, import_sheets
 from lacre.desk.store.exams import Imported, format_of, import_file
 from lacre.desk.store.folder import Desk, open_desk
+from lacre.desk.store.site_sheets import ImportedSheets, import_sheets
 from lacre.errors import InputError
 from lacre.files import read_file
 from lacre.formats.booklet import MAX_BOOKLET_BYTES

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from lacre.desk.research import annotations
 from lacre.desk.research.agreement import pairs
-from lacre.desk.research.annotations import Annotations
 from lacre.desk.research.collection import Archive
 from lacre.desk.research.search import search
+from lacre.desk.store import annotations
+from lacre.desk.store.annotations import Annotations
 from lacre.desk.store.folder import Desk
 from lacre.desk.web.loopback import make_app, render
 from lacre.desk.web.plates import plate_routes

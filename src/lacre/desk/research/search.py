@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lacre.desk.research.annotations import Annotation, Annotations
 from lacre.desk.research.collection import Archive
+from lacre.desk.store.annotations import Annotation, Annotations
 from lacre.desk.store.sittings import Sitting
 
 MAX_QUERY = 200
