@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 
 from lacre.cli.commands import app
 from lacre.cli.desk.options import passphrase
+from lacre.desk.marking.voiding import void_item
+from lacre.desk.store.exams import import_file
 from lacre.desk.store.folder import open_desk
 from lacre.errors import InputError
 from lacre.formats.counts import CountsFile
@@ -26,6 +28,9 @@ finally:
 """
 
 
+OTHER_KEY = PrivateKey.generate()
+
+
 @pytest.fixture
 def bench(tmp_path):
     return make_bench(tmp_path / "desk")
@@ -34,7 +39,7 @@ def bench(tmp_path):
 @pytest.fixture
 def desk(bench, tmp_path, monkeypatch):
     """Run a desk command in this process. A key's file holds its name, which is its passphrase."""
-    keys = {"sheets": bench.key, "seals": bench.seals_key, "other": PrivateKey.generate()}
+    keys = {"sheets": bench.key, "seals": bench.seals_key, "other": OTHER_KEY}
     for name in keys:
         (bench.desk.folder / f"{name}.key").write_text(name)
         (tmp_path / name).write_text(name)
@@ -219,9 +224,67 @@ def test_the_seals_key_may_live_elsewhere(bench, desk, tmp_path):
 
     with pytest.raises(InputError, match="There is no seals key"):
         desk("digest", *UNLOCK, "--yes")
-    with pytest.raises(InputError, match=r"other\.key is not this desk's seals key"):
+    with pytest.raises(InputError, match=bench.seals_key.public):
         desk("digest", *UNLOCK[:2], *other, "--yes")
     assert not bench.exam.key_opened
     desk("digest", *UNLOCK, "--seals-key", "stick.key", "--yes")
 
     assert bench.history(sitting) == [(12, 12)]
+
+
+def mixed_seals(bench):
+    """Items 2, 3 and 12 were sealed before the desk's keys changed."""
+    now, before = bench.seals(), bench.seals(public_key=OTHER_KEY.public)
+    old = [bench.booklet.items[number - 1].id for number in (2, 3, 12)]
+    named = {item: (OTHER_KEY if item in old else bench.seals_key).public for item in now.seals}
+    seals = now.seals | {item: before.seals[item] for item in old}
+    return now.model_copy(update={"seals": seals, "sealed_to": named})
+
+
+def seals_keys(bench, *names):
+    flags = [("--seals-key", bench.desk.folder / f"{name}.key") for name in names]
+    flags += [("--seals-passphrase-file", name) for name in names]
+    return [*UNLOCK[:2], "--yes", *(word for flag in flags for word in flag)]
+
+
+def test_a_test_sealed_to_two_keys_is_marked_with_both(bench, desk):
+    bench.bring(mixed_seals(bench))
+    sitting = bench.sit("ada", with_mistakes(KEY, {1, 2}), kind="person")
+    for number in range(3):
+        bench.sit(f"person {number}", with_mistakes(KEY, range(number + 3)), kind="person")
+
+    desk("digest", *seals_keys(bench, "other", "seals"))
+    desk("digest", *seals_keys(bench, "seals", "other"), "--void-item", 3, "--reason", "Faulty")
+    measured = desk("calibrate", "--open-seals", "--json", *seals_keys(bench, "seals", "other"))
+
+    assert bench.history(sitting) == [(10, 12), (9, 11)]
+    assert json.loads(measured.stdout)["items"][-1]["p_correct"] == 1
+
+
+def test_with_one_key_of_two_the_refusal_names_the_items_and_their_key(bench, desk):
+    seals, sitting = mixed_seals(bench), bench.sit()
+    released = seals.model_dump_json(exclude={"sealed_to"}).replace('"version":2', '"version":1')
+    import_file(bench.desk, bench.key, enclose(released.encode(), bench.key.public), "old")
+
+    with pytest.raises(InputError, match=r"items 2, 3, 12: a key that .*download"):
+        desk("digest", *UNLOCK, "--yes")
+    assert not bench.bring(bench.seals()).new  # other seals never take their place
+    assert bench.bring(seals).new
+    with pytest.raises(InputError, match=f"items 2, 3, 12: {OTHER_KEY.public}"):
+        desk("digest", *UNLOCK, "--yes")
+    with pytest.raises(InputError, match=f"items 1, 4, .*, 11: {bench.seals_key.public}"):
+        desk("digest", *seals_keys(bench, "other"))
+    with pytest.raises(InputError, match="for each --seals-key"):
+        desk("digest", *seals_keys(bench, "seals", "other")[:-2])
+    assert (bench.history(sitting), bench.exam.key_opened) == ([], False)
+
+
+def test_void_items_need_no_key(bench, desk):
+    bench.bring(mixed_seals(bench))
+    for number in (2, 3, 12):
+        void_item(bench.desk, bench.exam, number, "Its key is lost.", {})
+    sitting = bench.sit()
+
+    desk("digest", *UNLOCK, "--yes")
+
+    assert bench.history(sitting) == [(9, 9)]

@@ -52,6 +52,15 @@ class Document(Record):
             ) from None
 
     @classmethod
+    def is_format_of(cls, data: bytes) -> bool:
+        try:
+            return bool(
+                _Head.model_validate_json(data).format == cls.model_fields["format"].default
+            )
+        except ValueError:
+            return False
+
+    @classmethod
     def _check_head(cls, head: "_Head", file: object) -> None:
         wanted, newest = (cls.model_fields[name].default for name in ("format", "version"))
         if head.format != wanted:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from lacre.fields import Digest, Id, Record
+from lacre.fields import Digest, Id, Name, Record
 from lacre.formats.records import Document
 
 
@@ -17,7 +17,8 @@ class Seal(Record):
 
 class SealsFile(Document):
     format: Literal["lacre.seals"] = "lacre.seals"
-    version: int = 1
+    version: int = 2
     exam: Id
     fingerprint: Digest
     seals: dict[Id, Seal] = Field(description="by item")
+    sealed_to: dict[Id, Name] = Field(default={}, description="by item, from version 2")

@@ -1,6 +1,7 @@
 """Envelopes: bytes encrypted to a public key. They open with the ordinary `age` tool."""
 
 import hmac
+from collections.abc import Iterable
 from typing import Self
 
 import pyrage
@@ -52,13 +53,18 @@ def is_envelope(data: bytes) -> bool:
 class PrivateKey:
     """An unlocked age identity. It lives in memory only and does not print."""
 
-    def __init__(self, identity: x25519.Identity) -> None:
-        self._identity = identity
+    def __init__(self, identity: x25519.Identity, *others: x25519.Identity) -> None:
+        self._identity, self._others = identity, others
         self.public = str(identity.to_public())
 
     @classmethod
     def generate(cls) -> Self:
         return cls(x25519.Identity.generate())
+
+    @classmethod
+    def together(cls, keys: Iterable[Self]) -> Self:
+        """Opens whatever any of them opens. In all else it is the first."""
+        return cls(*(key._identity for key in keys))
 
     @classmethod
     def unlock(cls, locked: bytes, passphrase: str, file: object) -> Self:
@@ -88,12 +94,19 @@ class PrivateKey:
         """A name for `data` that only the holder of this key can work out or check."""
         return hmac.digest(self.reveal().encode(), b"lacre.tag.1\0" + data, "sha256").hex()
 
+    def fits(self, envelope: bytes) -> bool:
+        try:
+            self.open(envelope, "An envelope")
+        except InputError:
+            return False
+        return True
+
     def open(self, envelope: bytes, file: object) -> bytes:
         """The contents of an envelope, naming `file` in any error."""
         if not is_envelope(envelope):
             raise InputError("{file} is not one of Lacre's encrypted files.", file=file)
         try:
-            return bytes(pyrage.decrypt(envelope, [self._identity]))
+            return bytes(pyrage.decrypt(envelope, [self._identity, *self._others]))
         except pyrage.DecryptError as error:
             if str(error) == "No matching keys found":
                 raise InputError(

@@ -14,6 +14,7 @@ from lacre.desk.store.folder import open_desk
 from lacre.desk.store.sittings import list_showings
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
+from lacre.secrecy.envelopes import PrivateKey
 from tests.booklets import make_booklet, make_item, make_plate
 from tests.desk.desks import make_bench
 from tests.open_sets.harden.sets import COLOURS, at
@@ -105,3 +106,12 @@ def test_scans_have_no_text_and_are_asked_by_their_options_alone(bench, blind):
     assert (refused.returncode, "--options-model" in refused.stderr, shown) == (2, True, [])
     assert "Drop: item 5." in done.stdout
     assert len(server.calls) == 10
+
+
+def test_a_seal_for_another_key_is_found_before_any_showing_is_spent(bench, blind):
+    next(bench.desk.folder.glob("seals/*")).unlink()
+    bench.bring(bench.seals(KEY, PrivateKey.generate().public))
+    with StandIn() as server:
+        refused = blind("--model", at(server, "m"))
+
+    assert (refused.returncode, server.calls, list_showings(bench.desk, bench.exam)) == (2, [], [])

@@ -50,22 +50,23 @@ def test_families_have_their_own_counts(tmp_path):
     assert (count.correct, count.families["easy"].correct) == (21, 9)
 
 
-def test_without_seals_or_with_another_key_nothing_is_opened(bench):
+def test_without_seals_or_with_another_key_nothing_is_marked(bench):
     sitting = bench.sit()
 
     with pytest.raises(InputError, match="does not have the seals"):
         digest(bench)
     bench.bring(bench.seals())
-    with pytest.raises(InputError, match="not this desk's seals key"):
+    with pytest.raises(InputError, match="need a key that was not given"):
         digest(bench, PrivateKey.generate())
-    assert (bench.history(sitting), bench.exam.key_opened, uses(bench)) == ([], False, [])
+    assert (bench.history(sitting), bench.exam.key_opened) == ([], False)
+    assert uses(bench) == ["digest marking"]
 
 
 def test_a_use_that_fails_is_logged_all_the_same(bench):
     bench.bring(bench.seals(public_key=PrivateKey.generate().public))
     sitting = bench.sit()
 
-    with pytest.raises(InputError, match="another desk"):
+    with pytest.raises(InputError, match="need a key that was not given"):
         digest(bench)
     assert (bench.history(sitting), uses(bench)) == ([], ["digest marking"])
 

@@ -4,17 +4,14 @@ from typing import Annotated
 
 import typer
 
-from lacre.cli.desk import options
-from lacre.cli.desk.seals import OpenSealsFlag, agree_to_open, opened_grids
+from lacre.cli.desk import options, seals
 from lacre.desk.research.app import archive_app
 from lacre.desk.research.collection import archived_sittings, open_archive
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
-from lacre.desk.store.grids import kept_grids, sittings_with_grids
+from lacre.desk.store.grids import sittings_with_grids
 from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
-
-_PURPOSE = "the reasoning archive"
 
 
 def command(
@@ -25,11 +22,11 @@ def command(
             "--grids", help="Learn what was right from grids kept at marking. It is logged."
         ),
     ] = False,
-    open_seals: OpenSealsFlag = False,
+    open_seals: seals.OpenSealsFlag = False,
     folder: options.DeskOption = None,
     passphrase_file: options.PassphraseFileOption = None,
-    seals_passphrase_file: options.SealsPassphraseFileOption = None,
-    seals_key_file: options.SealsKeyOption = None,
+    seals_passphrase_files: seals.SealsPassphraseFilesOption = None,
+    seals_key_files: seals.SealsKeysOption = None,
     port: options.PortOption = 0,
     no_browser: options.NoBrowserFlag = False,
     yes: options.YesFlag = False,
@@ -46,12 +43,9 @@ def command(
             "use --open-seals.",
             title=exam.title,
         )
-    if open_seals:
-        agree_to_open(desk, exam, seals_key_file, yes)
-    key = options.unlock(desk, passphrase_file)
-    if open_seals:
-        grids = opened_grids(desk, key, exam, seals_key_file, seals_passphrase_file, _PURPOSE)
-    else:
-        grids = kept_grids(desk, key, exam, _PURPOSE) if use_grids else {}
+    flags = seals.KeyFlags(passphrase_file, seals_key_files, seals_passphrase_files, yes)
+    key, grids = flags.grids(
+        desk, exam, "the reasoning archive", open_seals=open_seals, kept=use_grids
+    )
     with serving(archive_app(desk, key, open_archive(desk, key, exam, grids)), port) as link:
         options.show_page(link, no_browser)

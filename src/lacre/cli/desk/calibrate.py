@@ -5,30 +5,26 @@ from typing import Annotated
 import typer
 
 from lacre.cli.calibrate import ModelOption, print_calibration
-from lacre.cli.desk import options
-from lacre.cli.desk.seals import OpenSealsFlag, agree_to_open, opened_grids
+from lacre.cli.desk import options, seals
 from lacre.cli.output import JsonFlag
 from lacre.desk.research.difficulty import check_measurable, difficulty_app, responses_of
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
-from lacre.desk.store.grids import kept_grids
 from lacre.desk.web.loopback import serving
 from lacre.measure.report import Model, calibrate
-
-_PURPOSE = "measuring difficulty"
 
 
 def command(
     test: options.TestArgument = None,
     model: ModelOption = Model.TWO_PL,
-    open_seals: OpenSealsFlag = False,
+    open_seals: seals.OpenSealsFlag = False,
     page: Annotated[
         bool, typer.Option("--page", help="Also open a page with item curves and a map.")
     ] = False,
     folder: options.DeskOption = None,
     passphrase_file: options.PassphraseFileOption = None,
-    seals_passphrase_file: options.SealsPassphraseFileOption = None,
-    seals_key_file: options.SealsKeyOption = None,
+    seals_passphrase_files: seals.SealsPassphraseFilesOption = None,
+    seals_key_files: seals.SealsKeysOption = None,
     port: options.PortOption = 0,
     no_browser: options.NoBrowserFlag = False,
     yes: options.YesFlag = False,
@@ -38,13 +34,8 @@ def command(
     desk = open_desk(folder)
     exam = find_exam(desk, test)
     check_measurable(desk, exam, needs_grids=not open_seals)
-    if open_seals:
-        agree_to_open(desk, exam, seals_key_file, yes)
-    key = options.unlock(desk, passphrase_file)
-    if open_seals:
-        grids = opened_grids(desk, key, exam, seals_key_file, seals_passphrase_file, _PURPOSE)
-    else:
-        grids = kept_grids(desk, key, exam, _PURPOSE)
+    flags = seals.KeyFlags(passphrase_file, seals_key_files, seals_passphrase_files, yes)
+    _, grids = flags.grids(desk, exam, "measuring difficulty", open_seals=open_seals)
     responses = responses_of(desk, exam, grids)
     calibration = calibrate(responses, model)
     print_calibration(calibration, responses.notes, as_json=as_json)

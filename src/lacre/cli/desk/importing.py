@@ -7,7 +7,7 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, PassphraseFileOption, next_command, unlock
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.store.exams import Imported, format_of, import_file
+from lacre.desk.store.exams import Imported, import_file
 from lacre.desk.store.folder import Desk, open_desk
 from lacre.desk.store.site_sheets import ImportedSheets, import_sheets
 from lacre.errors import InputError
@@ -51,7 +51,7 @@ def command(
 def _bring(desk: Desk, key: PrivateKey, file: Path) -> Imported | ImportedSheets:
     envelope = read_file(file, MAX_BOOKLET_BYTES)
     contents = key.open(envelope, file)
-    if format_of(contents) != SheetsFile.model_fields["format"].default:
+    if not SheetsFile.is_format_of(contents):
         del contents  # a booklet may be large, and is about to be opened again
         return import_file(desk, key, envelope, file)
     sheets = SheetsFile.load(contents, file)

@@ -9,8 +9,7 @@ import typer
 from lacre.cli.desk.options import DeskOption, SealsKeyOption
 from lacre.cli.output import note, say
 from lacre.cli.passphrases import new_passphrase, read_passphrase
-from lacre.desk.store.folder import change_passphrase, open_desk, unlock_key_file
-from lacre.desk.unsealed.opening import check_seals_key
+from lacre.desk.store.folder import change_passphrase, open_desk
 
 
 class Key(StrEnum):
@@ -37,8 +36,7 @@ def command(
         key = desk.unlock_sheets_key(present)
     else:
         file, other = other, file
-        key = unlock_key_file(file, present)
-        check_seals_key(desk, key, file)
+        key = desk.unlock_seals_key(file, present)
     new = new_passphrase(what, new_passphrase_file, "--new-passphrase-file")
     change_passphrase(file, key, new, other=other)
     desk.ledger.log("passphrase changed", detail=what)

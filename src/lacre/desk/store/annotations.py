@@ -9,6 +9,7 @@ from lacre.desk.store.folder import Desk
 from lacre.errors import InputError
 from lacre.fields import Id, one_line
 from lacre.formats.records import Document
+from lacre.pages.translation import N_
 from lacre.secrecy.envelopes import PrivateKey, enclose
 
 MAX_TAGS = 12
@@ -39,7 +40,7 @@ def annotate(desk: Desk, exam: Exam, sitting: str, number: int, tags: str, note:
         made = None
     if made is None or any(len(name) > MAX_TAG for name in names):
         raise InputError(
-            "A reply takes {tags} tags of {tag} characters at most, and a note of {note}.",
+            N_("A reply takes {tags} tags of {tag} characters at most, and a note of {note}."),
             tags=MAX_TAGS,
             tag=MAX_TAG,
             note=MAX_NOTE,

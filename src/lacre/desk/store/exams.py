@@ -2,10 +2,9 @@
 
 import json
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-from pydantic import BaseModel
 
 from lacre.desk.store.folder import Desk
 from lacre.errors import InputError
@@ -14,6 +13,7 @@ from lacre.formats.booklet import MAX_BOOKLET_BYTES, Booklet
 from lacre.formats.counts import VoidedItem, name_key
 from lacre.formats.families import MIN_FAMILY
 from lacre.formats.seals import SealsFile
+from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.terms import Language, Presentation
 
@@ -61,10 +61,6 @@ class Imported:
     new: bool
 
 
-class _Head(BaseModel):
-    format: str
-
-
 def list_exams(desk: Desk) -> list[Exam]:
     return [_exam(desk, row) for row in desk.ledger.rows("SELECT * FROM exams ORDER BY rowid")]
 
@@ -98,15 +94,25 @@ def find_exam(desk: Desk, wanted: str | None = None) -> Exam:
 def import_file(desk: Desk, key: PrivateKey, envelope: bytes, file: object) -> Imported:
     """Keep a booklet or a test's seals, still in its envelope. `file` names it in errors."""
     contents = key.open(envelope, file)
-    if format_of(contents) == SealsFile.model_fields["format"].default:
+    if SealsFile.is_format_of(contents):
         return _import_seals(desk, key, SealsFile.load(contents, file), envelope, file)
     return _import_booklet(desk, key, Booklet.load(contents, file), envelope, file)
+
+
+def exam_of(desk: Desk, document: SealsFile | SheetsFile, file: object) -> Exam:
+    exam = get_exam(desk, document.exam)
+    if exam is None:
+        raise InputError(
+            "{file} is for a test that this desk lacks. Import its booklet first.", file=file
+        )
+    _check_belongs(exam, document.fingerprint, file)
+    return exam
 
 
 def open_booklet(desk: Desk, key: PrivateKey, exam: Exam) -> Booklet:
     file = _booklet_file(desk, exam.id)
     booklet = Booklet.load(key.open(read_file(file, MAX_BOOKLET_BYTES), file), file)
-    check_belongs(exam, booklet.fingerprint, file)
+    _check_belongs(exam, booklet.fingerprint, file)
     return booklet
 
 
@@ -118,7 +124,7 @@ def stored_seals(desk: Desk, key: PrivateKey, exam: Exam) -> SealsFile:
     """Still sealed: nothing can be compared with them without the seals key."""
     file = _seals_file(desk, exam.id)
     seals = SealsFile.load(key.open(read_file(file, MAX_BOOKLET_BYTES), file), file)
-    check_belongs(exam, seals.fingerprint, file)
+    _check_belongs(exam, seals.fingerprint, file)
     return seals
 
 
@@ -127,10 +133,11 @@ def _import_booklet(
 ) -> Imported:
     with desk.ledger.atomic():
         if known := get_exam(desk, booklet.exam):
-            check_belongs(known, booklet.fingerprint, file)
+            _check_belongs(known, booklet.fingerprint, file)
         # The file goes first: without its row it is ignored, and replaced by the next import.
-        if not known or not _opens(key, _booklet_file(desk, booklet.exam)):
-            write_whole(_booklet_file(desk, booklet.exam), envelope)
+        kept = _booklet_file(desk, booklet.exam)
+        if not (known and kept.is_file() and key.fits(read_file(kept, MAX_BOOKLET_BYTES))):
+            write_whole(kept, envelope)
         if not known:
             desk.ledger.add(
                 "exams",
@@ -144,46 +151,28 @@ def _import_booklet(
                 families=json.dumps(booklet.families),
             )
             desk.ledger.log("booklet imported", booklet.exam)
-        (row,) = desk.ledger.rows("SELECT * FROM exams WHERE id = ?", booklet.exam)
-        return Imported(_exam(desk, row), "booklet", new=not known)
+        return Imported(find_exam(desk, booklet.exam), "booklet", new=not known)
 
 
 def _import_seals(
     desk: Desk, key: PrivateKey, seals: SealsFile, envelope: bytes, file: object
 ) -> Imported:
-    exam = get_exam(desk, seals.exam)
-    if exam is None:
-        raise InputError(
-            "{file} has the seals of a test that this desk lacks. Import its booklet first.",
-            file=file,
-        )
-    check_belongs(exam, seals.fingerprint, file)
+    exam = exam_of(desk, seals, file)
     if set(seals.seals) != {item.id for item in open_booklet(desk, key, exam).items}:
         raise InputError("{file} does not have one seal per item. Export it again.", file=file)
     with desk.ledger.atomic():
-        new = not _opens(key, _seals_file(desk, exam.id))
+        new = True
+        with suppress(InputError):  # missing or damaged
+            held = stored_seals(desk, key, exam)
+            # Seals are never replaced, but the same ones may come again with their keys named.
+            new = held.seals == seals.seals and len(held.sealed_to) < len(seals.sealed_to)
         if new:
             write_whole(_seals_file(desk, exam.id), envelope)
             desk.ledger.log("seals imported", exam.id)
     return Imported(exam, "seals", new)
 
 
-def format_of(contents: bytes) -> str | None:
-    try:
-        return _Head.model_validate_json(contents).format
-    except ValueError:
-        return None
-
-
-def _opens(key: PrivateKey, file: Path) -> bool:
-    try:
-        key.open(read_file(file, MAX_BOOKLET_BYTES), file)
-    except InputError:
-        return False
-    return True
-
-
-def check_belongs(exam: Exam, fingerprint: str, file: object) -> None:
+def _check_belongs(exam: Exam, fingerprint: str, file: object) -> None:
     if fingerprint != exam.fingerprint:
         raise InputError(
             "{file} does not match the fingerprint of “{title}”, and an opened test cannot "

@@ -64,6 +64,17 @@ class Desk:
             raise InputError("{file} is not this desk's sheets key. Put that key back.", file=file)
         return key
 
+    def unlock_seals_key(self, file: Path, passphrase: str) -> PrivateKey:
+        key = unlock_key_file(file, passphrase)
+        if key.public != self.seals_public_key:
+            raise InputError(
+                "{file} is not this desk's seals key, whose public key is {public}. Name the right "
+                "one with --seals-key FILE.",
+                file=file,
+                public=self.seals_public_key,
+            )
+        return key
+
 
 def unlock_key_file(file: Path, passphrase: str) -> PrivateKey:
     return PrivateKey.unlock(read_file(file, _MAX_KEY_BYTES), passphrase, file)

@@ -7,7 +7,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from lacre.answers.kinds import Answer, is_for, load_answer
-from lacre.desk.store.exams import Exam, check_belongs, get_exam, open_booklet
+from lacre.desk.store.exams import Exam, exam_of, open_booklet
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.sittings import begin_sitting, finish_sitting, list_sittings, void_sitting
 from lacre.errors import InputError
@@ -30,13 +30,7 @@ class ImportedSheets:
 
 def import_sheets(desk: Desk, key: PrivateKey, sheets: SheetsFile, file: object) -> ImportedSheets:
     """All of the file or none of it. Importing it again, or an older one, changes nothing."""
-    exam = get_exam(desk, sheets.exam)
-    if exam is None:
-        raise InputError(
-            "{file} has the sheets of a test that this desk lacks. Import its booklet first.",
-            file=file,
-        )
-    check_belongs(exam, sheets.fingerprint, file)
+    exam = exam_of(desk, sheets, file)
     booklet = open_booklet(desk, key, exam)
     held = {sitting.id for sitting in list_sittings(desk, exam)}
     # Opened before the ledger is locked, since this is the slow part.

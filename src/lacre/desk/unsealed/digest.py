@@ -3,7 +3,7 @@
 from lacre.desk.marking.variants import is_unreadable
 from lacre.desk.marking.voiding import affected, void_item
 from lacre.desk.store.counts import MarkingStage, Standing, add_count, checked_score, standings
-from lacre.desk.store.exams import Exam, find_exam, open_booklet
+from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import keep_grid
 from lacre.desk.store.ledger import now
@@ -26,7 +26,7 @@ def mark_by_digest(
     From here on the test's board says "key opened": ask the operator first.
     """
     seals = _open_seals(desk, key, seals_key, exam, "digest marking")
-    items, unread = open_booklet(desk, key, exam).items, {}
+    items, unread = seals.items, {}
     with desk.ledger.atomic():
         exam = find_exam(desk, exam.id)
         sittings, numbers, families = waiting(desk, exam), exam.numbers, exam.counted_families

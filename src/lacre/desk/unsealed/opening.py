@@ -1,16 +1,21 @@
 """Opening a test's seals. Every use is logged before any seal opens."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lacre.answers.kinds import Answer
+from lacre.answers.kinds import Answer, Choice
 from lacre.desk.store.exams import Exam, has_seals, open_booklet, stored_seals
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids
 from lacre.desk.store.sittings import list_sittings, open_sheet
 from lacre.errors import InputError
+from lacre.formats.seals import Seal
+from lacre.items.item import Item
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.secrecy.seals import OpenedSeal
+
+_UNNAMED = "a key that these seals do not name (download and import them again, to see which)"
 
 
 def check_ready(desk: Desk, exam: Exam, seals_key_file: Path | None = None) -> None:
@@ -35,33 +40,47 @@ def check_key_file(file: Path) -> Path:
     return file
 
 
-def check_seals_key(desk: Desk, seals_key: PrivateKey, file: object = "That key") -> None:
-    if seals_key.public != desk.seals_public_key:
+def seals_that_open(
+    desk: Desk, key: PrivateKey, seals_key: PrivateKey, exam: Exam, items: Sequence[Item]
+) -> dict[int, Seal]:
+    """By number, for each item that counts. They are still shut, but `seals_key` fits them all."""
+    stored, wanting = stored_seals(desk, key, exam), defaultdict(list)
+    seals = {number: stored.seals[items[number - 1].id] for number in exam.numbers}
+    for number, seal in seals.items():
+        if not seals_key.fits(seal.secret):
+            wanting[stored.sealed_to.get(items[number - 1].id, _UNNAMED)].append(str(number))
+    if wanting:
         raise InputError(
-            "{file} is not this desk's seals key, whose public key is {public}. Name the right "
-            "one with --seals-key FILE.",
-            file=file,
+            "Seals of “{title}” need a key that was not given.\n{needs}\nName every key, each with "
+            "a --seals-key FILE of its own. This desk's is {public}.",
+            title=exam.title,
+            needs="\n".join(f"  items {', '.join(its)}: {name}" for name, its in wanting.items()),
             public=desk.seals_public_key,
         )
+    return seals
 
 
 class OpenedSeals:
+    """`seals_key` may be several keys together, if the desk's changed while a test was written."""
+
     def __init__(
         self, desk: Desk, key: PrivateKey, seals_key: PrivateKey, exam: Exam, purpose: str
     ) -> None:
         check_ready(desk, exam)
-        check_seals_key(desk, seals_key)
-        items, seals = open_booklet(desk, key, exam).items, stored_seals(desk, key, exam).seals
+        self.items = open_booklet(desk, key, exam).items
         # Committed first, so that the record stands whatever happens next.
         desk.ledger.log("seals key used", exam.id, purpose)
-        self._by_number = {
-            number: (item.id, OpenedSeal(seals[item.id], item.content_hash(), seals_key, item.form))
-            for number, item in enumerate(items, 1)
-        }
+        self._seals = {}
+        for number, seal in seals_that_open(desk, key, seals_key, exam, self.items).items():
+            item = self.items[number - 1]
+            self._seals[number] = OpenedSeal(seal, item.content_hash(), seals_key, item.form)
 
     def is_right(self, number: int, answers: Mapping[str, Answer]) -> bool:
-        item, seal = self._by_number[number]
-        return item in answers and seal.matches(answers[item])
+        answer = answers.get(self.items[number - 1].id)
+        return answer is not None and self._seals[number].matches(answer)
+
+    def is_option(self, number: int, index: int) -> bool:
+        return bool(self._seals[number].matches(Choice(index=index)))
 
 
 def grids_by_seals(
