@@ -9,7 +9,6 @@ from lacre.desk.store.grids import Grids, sittings_with_grids
 from lacre.desk.store.sittings import list_sittings
 from lacre.desk.web.loopback import make_app, render
 from lacre.errors import InputError
-from lacre.formats.counts import name_key
 from lacre.measure.page import report_html
 from lacre.measure.report import Calibration
 from lacre.measure.responses import Responses
@@ -54,5 +53,5 @@ def difficulty_app(exam: Exam, calibration: Calibration) -> web.Application:
 
 def _first_sittings(desk: Desk, exam: Exam) -> list[str]:
     people = [it for it in list_sittings(desk, exam) if it.entrant.kind == EntrantKind.PERSON]
-    firsts = {name_key(it.entrant.name): it for it in reversed(people)}
+    firsts = {it.entrant_key: it for it in reversed(people)}
     return [it.id for it in firsts.values() if it.finished and not it.void]

@@ -55,8 +55,7 @@ def _merge(
 ) -> ImportedSheets:
     known = {sitting.id: sitting for sitting in list_sittings(desk, exam)}
     added = voided = odd = 0
-    # Voided sittings go first, since a repeat is allowed only once its forerunner is void.
-    for sheet in sorted(sheets.sheets, key=lambda sheet: sheet.void is None):
+    for sheet in sheets.sheets:
         sitting = known.get(sheet.sitting)
         if sitting is None:
             sitting = begin_sitting(

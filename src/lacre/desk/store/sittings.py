@@ -67,6 +67,10 @@ class Sitting:
     void: Void | None
 
     @property
+    def entrant_key(self) -> str:
+        return _entrant_key(self.entrant, self.method, self.id)
+
+    @property
     def label(self) -> str:
         return f"{self.entrant.name} ({self.mode}, {self.presentation})"
 
@@ -118,7 +122,7 @@ def begin_sitting(
 
     `provider` is whoever will see the items. `settings` is JSON for the runner's own use: it is
     never exported, but it is not encrypted, so it must hold no credential, item or reply.
-    `sitting_id` and `started` are for a sitting that began on the site.
+    `sitting_id` and `started` are for a sitting that began on the site, which let it be sat once.
     """
     if presentation not in exam.presentations:
         raise InputError(
@@ -130,7 +134,9 @@ def begin_sitting(
     provider = None if provider is None else _name(provider)
     sitting_id = sitting_id or new_id()
     with desk.ledger.atomic():
-        if earlier := live_sitting(desk, exam, entrant, mode, presentation):
+        if method != Method.SITE and (
+            earlier := live_sitting(desk, exam, entrant, mode, presentation)
+        ):
             raise InputError(
                 "{entrant} already has a sitting of “{title}”, and a test is sat once. If an "
                 "outage broke it, void it with `lacre desk void {id} --reason TEXT`.",
@@ -145,7 +151,7 @@ def begin_sitting(
             code=_unused_code(desk),
             kind=entrant.kind,
             name=entrant.name,
-            name_key=name_key(entrant.name),
+            name_key=_entrant_key(entrant, method, sitting_id),
             provider=provider,
             provider_key=provider and name_key(provider),
             shown_before=provider is not None and was_shown(desk, exam, provider),
@@ -256,6 +262,11 @@ def public_reason(text: str) -> str:
             N_("Give a reason for the board, in at most {most} characters."), most=MAX_REASON
         )
     return reason
+
+
+def _entrant_key(entrant: Entrant, method: Method, sitting_id: str) -> str:
+    """Only the site knows who its sitters are: a code names a sitting, and two may share one."""
+    return f"site:{sitting_id}" if method == Method.SITE else name_key(entrant.name)
 
 
 def _name(text: str) -> str:
