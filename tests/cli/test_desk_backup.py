@@ -83,8 +83,8 @@ def test_a_desk_that_could_not_be_restored_gets_no_backup(lacre, bench, tmp_path
 
 def test_swapped_parts_and_stray_names_are_refused(bench, tmp_path):
     parts = [*desk_parts(bench.desk), ("../escaped", b"")]
-    with backups.writing(tmp_path / "stray", "desk", parts, "words") as made:
-        key = made.key
+    with backups.writing(tmp_path / "stray", "desk", parts, "words") as draft:
+        key = backups.Backup.unlock(draft, "words").key
     with (
         zipfile.ZipFile(tmp_path / "stray") as old,
         zipfile.ZipFile(tmp_path / "swapped", "w") as new,

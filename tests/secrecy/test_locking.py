@@ -28,8 +28,8 @@ def test_keys_and_backups_owe_nothing_to_how_fast_the_machine_seems(monkeypatch,
 
     monkeypatch.setattr(pyrage.passphrase, "decrypt", too_busy)
 
-    with backups.writing(tmp_path / "backup", "desk", [("part", b"kept")], WORDS) as backup:
-        assert list(backup.parts()) == [("part", b"kept")]
+    with backups.writing(tmp_path / "backup", "desk", [("part", b"kept")], WORDS) as draft:
+        assert list(backups.Backup.unlock(draft, WORDS).parts()) == [("part", b"kept")]
     assert re.search(rb"-> scrypt \S+ 19\n", backups.locked_key(tmp_path / "backup"))
 
 

@@ -65,8 +65,8 @@ class Backup:
 @contextmanager
 def writing(
     file: Path, kind: Kind, parts: Iterable[tuple[str, bytes]], passphrase: str
-) -> Iterator[Backup]:
-    """Yield the backup, read afresh from disk, to be tried. It becomes `file` if nothing raises."""
+) -> Iterator[Path]:
+    """Yield the finished draft, to be tried. It becomes `file` if nothing raises."""
     key, digests, made = PrivateKey.generate(), {}, datetime.now(UTC)
     with drafted(file) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
@@ -76,7 +76,7 @@ def writing(
                 archive.writestr(f"{number}.age", enclose(data, key.public))
             contents = Contents(kind=kind, made=made, parts=digests)
             archive.writestr(_CONTENTS, enclose(contents.dump(), key.public))
-        yield Backup.unlock(draft, passphrase)
+        yield draft
 
 
 def locked_key(file: Path) -> bytes:

@@ -7,15 +7,12 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, PassphraseFileOption, next_command, unlock
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.store.exams import Imported, import_file
-from lacre.desk.store.folder import Desk, open_desk
-from lacre.desk.store.site_sheets import ImportedSheets, import_sheets
+from lacre.desk.store.exams import Imported
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.importing import import_files
+from lacre.desk.store.site_sheets import ImportedSheets
 from lacre.errors import InputError
-from lacre.files import read_file
-from lacre.formats.booklet import MAX_BOOKLET_BYTES
-from lacre.formats.sheet import SheetsFile
 from lacre.pages.display import clock
-from lacre.secrecy.envelopes import PrivateKey
 
 
 def command(
@@ -31,12 +28,10 @@ def command(
     for file in files:
         if not file.exists():
             raise InputError("There is no file {file}. Check its name.", file=file)
-    key = unlock(desk, passphrase_file)
     imported = []
-    # Seals and sheets need their booklet, whichever was named first.
-    for file in sorted(files, key=lambda file: ".seals" in file.name or ".sheets" in file.name):
-        imported.append(_bring(desk, key, file))
-        (note if as_json else say)(_describe(imported[-1]))
+    for one in import_files(desk, unlock(desk, passphrase_file), files, note):
+        imported.append(one)
+        (note if as_json else say)(_describe(one))
     if as_json:
         print_json({"imported": list(map(_row, imported))})
         return
@@ -46,17 +41,6 @@ def command(
         note(f"Next: {next_command(['digest', imported[-1].exam.id[:8]], folder)}")
     else:
         note("Next: have a model sit it, by API (`lacre desk sit`) or by hand (`lacre desk chat`).")
-
-
-def _bring(desk: Desk, key: PrivateKey, file: Path) -> Imported | ImportedSheets:
-    envelope = read_file(file, MAX_BOOKLET_BYTES)
-    contents = key.open(envelope, file)
-    if not SheetsFile.is_format_of(contents):
-        del contents  # a booklet may be large, and is about to be opened again
-        return import_file(desk, key, envelope, file)
-    sheets = SheetsFile.load(contents, file)
-    note(f"Sheets in {file}: {len(sheets.sheets):,}. Opening those that are new…")
-    return import_sheets(desk, key, sheets, file)
 
 
 def _row(one: Imported | ImportedSheets) -> dict[str, object]:
