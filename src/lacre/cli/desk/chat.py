@@ -4,16 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lacre.cli.desk.options import (
-    DeskOption,
-    NoBrowserFlag,
-    PassphraseFileOption,
-    PortOption,
-    TestArgument,
-    next_command,
-    show_page,
-    unlock,
-)
+from lacre.cli.desk import options
 from lacre.cli.models import ModeOption, PresentationOption
 from lacre.cli.output import note
 from lacre.desk.sittings.admission import Plan, model_named, unfinished
@@ -40,13 +31,13 @@ def command(
     provider: Annotated[
         str, typer.Option(metavar="NAME", help="Who runs the chat product, and so sees the items.")
     ],
-    test: TestArgument = None,
+    test: options.TestArgument = None,
     mode: ModeOption = Mode.ANSWERS,
     presentation: PresentationOption = None,
-    folder: DeskOption = None,
-    passphrase_file: PassphraseFileOption = None,
-    port: PortOption = 0,
-    no_browser: NoBrowserFlag = False,
+    folder: options.DeskOption = None,
+    passphrase_file: options.PassphraseFileOption = None,
+    port: options.PortOption = 0,
+    no_browser: options.NoBrowserFlag = False,
 ) -> None:
     """Open a page that gives you the prompt and plates, keeps the clock and reads the replies.
 
@@ -64,11 +55,11 @@ def command(
         provider = host
     plan = Plan(exam, model_named(model), Method.CHAT, mode, presentation, provider)
     unfinished(desk, plan)  # refuse a second sitting before asking for the passphrase
-    with open_chat(desk, unlock(desk, passphrase_file), plan) as chat:
+    with open_chat(desk, options.unlock(desk, passphrase_file), plan) as chat:
         with serving(chat_app(chat), port) as link:
-            show_page(link, no_browser)
+            options.show_page(link, no_browser)
         if chat.step == ChatStep.DONE:
-            mark = next_command(["mark"], folder)
+            mark = options.next_command(["mark"], folder)
             note(f"The sheet is saved. Mark it with: {mark}")
         else:
             note(_PARTING.get(chat.step, "The sitting is unfinished. The same command resumes."))

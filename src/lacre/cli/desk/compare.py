@@ -4,14 +4,7 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
 
-from lacre.cli.desk.options import (
-    DeskOption,
-    NoBrowserFlag,
-    PassphraseFileOption,
-    PortOption,
-    show_page,
-    unlock,
-)
+from lacre.cli.desk import options
 from lacre.cli.output import JsonFlag, note, print_json, say
 from lacre.desk.marking.comparing import comparing_app
 from lacre.desk.marking.comparison import Comparison
@@ -20,10 +13,10 @@ from lacre.desk.web.loopback import serving
 
 
 def command(
-    folder: DeskOption = None,
-    passphrase_file: PassphraseFileOption = None,
-    port: PortOption = 0,
-    no_browser: NoBrowserFlag = False,
+    folder: options.DeskOption = None,
+    passphrase_file: options.PassphraseFileOption = None,
+    port: options.PortOption = 0,
+    no_browser: options.NoBrowserFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Mark only the items on which two sheets differ, and get the exact paired test.
@@ -38,10 +31,10 @@ def command(
         (note if as_json else say)(_described(comparison))
 
     with (
-        serving(comparing_app(desk, unlock(desk, passphrase_file), report), port) as link,
+        serving(comparing_app(desk, options.unlock(desk, passphrase_file), report), port) as link,
         redirect_stdout(sys.stderr if as_json else sys.stdout),
     ):
-        show_page(link, no_browser)
+        options.show_page(link, no_browser)
     if as_json:
         print_json({"pairs": [_record(comparison) for comparison in made]})
 

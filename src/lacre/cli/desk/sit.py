@@ -6,15 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lacre.cli.desk.options import (
-    DeskOption,
-    PassphraseFileOption,
-    TestArgument,
-    YesFlag,
-    agreed,
-    next_command,
-    unlock,
-)
+from lacre.cli.desk import options
 from lacre.cli.models import (
     BaseUrlOption,
     ConcurrencyOption,
@@ -45,7 +37,7 @@ from lacre.terms import Method, Mode
 def command(
     model_name: ModelOption,
     base_url: BaseUrlOption = None,
-    test: TestArgument = None,
+    test: options.TestArgument = None,
     name: Annotated[
         str | None, typer.Option(help="Its exact version for the board, if that is not NAME.")
     ] = None,
@@ -55,9 +47,9 @@ def command(
     max_tokens: MaxTokensOption = None,
     temperature: TemperatureOption = None,
     prompt: PromptOption = None,
-    yes: YesFlag = False,
-    folder: DeskOption = None,
-    passphrase_file: PassphraseFileOption = None,
+    yes: options.YesFlag = False,
+    folder: options.DeskOption = None,
+    passphrase_file: options.PassphraseFileOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Have a model sit a test through its API, once. The same command again resumes.
@@ -73,14 +65,14 @@ def command(
     entrant = model_named(model.name if name is None else name)
     plan = Plan(exam, entrant, Method.API, mode, presentation, model.recipient)
     resuming = unfinished(desk, plan) is not None
-    key = unlock(desk, passphrase_file)
+    key = options.unlock(desk, passphrase_file)
 
     with ExitStack() as stack:
         bars: list[Callable[[int, int], None]] = []
 
         def before_showing() -> None:
             _disclose(desk, plan, model, resuming=resuming, concurrency=concurrency)
-            if not agreed(f"Show the items to {plan.shown_to}?", yes):
+            if not options.agreed(f"Show the items to {plan.shown_to}?", yes):
                 raise LacreError("No item was sent. To agree without being asked, add --yes.")
             bars.append(stack.enter_context(progress("Replies")))
 
@@ -103,7 +95,7 @@ def command(
         print_json(_report(plan, sitting, result))
     else:
         _summarise(plan, sitting, result)
-        note(f"Mark it with: {next_command(['mark'], folder)}")
+        note(f"Mark it with: {options.next_command(['mark'], folder)}")
 
 
 def _disclose(desk: Desk, plan: Plan, model: Model, *, resuming: bool, concurrency: int) -> None:

@@ -54,10 +54,8 @@ async def void(request: web.Request) -> web.Response:
         if (number, one_line(post.reason)) in [(item.number, item.reason) for item in exam.voided]:
             return web.json_response({})  # the same post again
         entries = {entry.sitting.code: entry for entry in affected(unlocked.desk, exam, number)}
-        revisions = {code: entry.revision for code, entry in entries.items()}
-        if post.items != len(exam.numbers) or revisions != {
-            s.code: s.revision for s in post.sheets
-        }:
+        seen = {sheet.code: sheet.revision for sheet in post.sheets}
+        if post.items != len(exam.numbers) or seen != {c: e.revision for c, e in entries.items()}:
             raise InputError("The counts have changed meanwhile. Reload the page.")
         corrected = {entries[sheet.code].sitting.id: sheet.correct for sheet in post.sheets}
         void_item(unlocked.desk, exam, number, post.reason, corrected)

@@ -21,9 +21,8 @@ _Form = Mapping[str, object]
 @routes.get("/tests/{exam}/sheets/{code}/print")
 async def paper(request: web.Request) -> web.Response:
     unlocked, exam = unlocked_and_exam(request)
-    return _paper_page(
-        request, unlocked, exam, unlocked.sheet(exam, request.match_info["code"]), {}
-    )
+    entry = unlocked.sheet(exam, request.match_info["code"])
+    return _paper_page(request, unlocked, exam, entry, {})
 
 
 @routes.post("/tests/{exam}/sheets/{code}/print")

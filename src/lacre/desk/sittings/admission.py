@@ -37,13 +37,7 @@ class Plan:
     def __post_init__(self) -> None:
         if self.shown_to is None and self.method != Method.LOCAL:
             raise ValueError("a sitting away from the desk must name who sees the items")
-        if self.presentation not in self.exam.presentations:
-            raise InputError(
-                "“{title}” has no {wanted} presentation. Use {offered}.",
-                title=self.exam.title,
-                wanted=self.presentation,
-                offered=" or ".join(self.exam.presentations),
-            )
+        self.exam.check_presentation(self.presentation)
 
 
 def model_named(name: str) -> Entrant:

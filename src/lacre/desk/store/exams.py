@@ -53,6 +53,15 @@ class Exam:
                 del kept[min(kept, key=lambda name: len(kept[name]))]
         return kept
 
+    def check_presentation(self, wanted: Presentation) -> None:
+        if wanted not in self.presentations:
+            raise InputError(
+                "“{title}” has no {wanted} presentation. Use {offered}.",
+                title=self.title,
+                wanted=wanted,
+                offered=" or ".join(self.presentations),
+            )
+
 
 @dataclass(frozen=True)
 class Imported:

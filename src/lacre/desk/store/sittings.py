@@ -124,13 +124,7 @@ def begin_sitting(
     never exported, but it is not encrypted, so it must hold no credential, item or reply.
     `sitting_id` and `started` are for a sitting that began on the site, which let it be sat once.
     """
-    if presentation not in exam.presentations:
-        raise InputError(
-            "“{title}” has no {wanted} presentation. Use {offered}.",
-            title=exam.title,
-            wanted=presentation,
-            offered=" or ".join(exam.presentations),
-        )
+    exam.check_presentation(presentation)
     provider = None if provider is None else _name(provider)
     sitting_id = sitting_id or new_id()
     with desk.ledger.atomic():
