@@ -74,7 +74,7 @@ def test_cautions(monkeypatch):
 
 def test_finding_a_model_loads_no_sdk():
     code = (
-        "import sys; from lacre.runner.registry import PROVIDERS, find_model\n"
+        "import sys; from lacre.runner.providers.registry import PROVIDERS, find_model\n"
         f"for kind in PROVIDERS: find_model(kind + '/m', {LOOPBACK!r})\n"
         "print({'openai', 'anthropic', 'google.genai'} & set(sys.modules))"
     )
