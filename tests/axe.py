@@ -13,6 +13,7 @@ def check(page):
 
     With $LACRE_SCREENSHOTS naming a folder, the page is also saved there, at two widths.
     """
+    page.wait_for_load_state()  # contrast depends on styles, and names on scripts
     if folder := os.environ.get("LACRE_SCREENSHOTS"):
         _photograph(page, Path(folder))
     found = [

@@ -5,11 +5,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests import chromium
+from tests.processes import PATIENCE
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    max_examples=60,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],  # like the deadline, it reads the wall clock
+)
 settings.load_profile("seeded")
 
 
@@ -57,7 +65,7 @@ def lacre():
             options.setdefault("stdin", subprocess.DEVNULL)
         environment = {**os.environ, **(env or {})}
         return subprocess.run(
-            command, capture_output=True, text=True, timeout=300, env=environment, **options
+            command, capture_output=True, text=True, timeout=PATIENCE, env=environment, **options
         )
 
     return run
@@ -66,8 +74,9 @@ def lacre():
 @pytest.fixture(scope="module")
 def browser():
     # Per module, because Playwright's event loop would trip asyncio.run and Django elsewhere.
-    from playwright.sync_api import Error, sync_playwright
+    from playwright.sync_api import Error, expect, sync_playwright
 
+    expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         try:
             opened = playwright.chromium.launch(
@@ -80,13 +89,27 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A tab that fails its test on any script error or breach of the content security policy."""
-    context = browser.new_context(locale="en-GB", viewport={"width": 1280, "height": 900})
-    tab = context.new_page()
+def new_device(browser):
+    """Opens a tab that shares no cookie or storage with any other.
+
+    It fails its test on any script error or breach of the content security policy.
+    """
     faults = []
-    tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
-    yield tab
-    context.close()
+
+    def open_tab():
+        context = browser.new_context(locale="en-GB", viewport={"width": 1280, "height": 900})
+        context.set_default_timeout(1000 * PATIENCE)
+        tab = context.new_page()
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        tab.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
+        return tab
+
+    yield open_tab
+    for context in browser.contexts:
+        context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(new_device):
+    return new_device()

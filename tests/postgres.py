@@ -7,7 +7,6 @@ its user must be a superuser, since the leak tests read its files.
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -15,16 +14,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests.processes import reserved_port
+
 VARIABLE = "LACRE_TEST_DATABASE_URL"
 
 
 def url_of(database):
     return urlsplit(os.environ[VARIABLE])._replace(path=f"/{database}").geturl()
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextmanager
@@ -48,8 +44,8 @@ def cluster():
     if not initdb:
         sys.exit("PostgreSQL's initdb was not found. On Debian: apt-get install postgresql")
     user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
-    password, port = secrets.token_hex(16), free_port()
-    with tempfile.TemporaryDirectory(prefix="lacre-postgres-") as folder:
+    password = secrets.token_hex(16)
+    with tempfile.TemporaryDirectory(prefix="lacre-postgres-") as folder, reserved_port() as port:
         Path(folder, "password").write_text(password)
         for path in (folder, Path(folder, "password")) if user else ():
             shutil.chown(path, user)

@@ -3,10 +3,32 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+
+PATIENCE = 180
+"""Seconds before any wait in a test is taken for a hang. No test may depend on anything shorter."""
+
+
+def wait_until(condition):
+    """For what another process does without telling. Returns the condition's first true value."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.02)
+    return value
+
+
+@contextmanager
+def reserved_port():
+    """A server can listen on it, but Linux hands it to nobody who asks for a free port."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 class Running:
@@ -14,13 +36,17 @@ class Running:
         self.process = process
         self.log = log
 
-    def wait_for(self, pattern, patience=180):
+    def wait_for(self, pattern):
         """The first match in what the process has printed."""
-        deadline = time.monotonic() + patience
-        while not (found := re.search(pattern, self.log.read_text())):
-            assert self.process.poll() is None, self.log.read_text()
-            assert time.monotonic() < deadline, self.log.read_text()
-            time.sleep(0.1)
+
+        def search():
+            return re.search(pattern, self.log.read_text())
+
+        try:
+            wait_until(lambda: search() or self.process.poll() is not None)
+        finally:
+            found = search()
+            assert found, self.log.read_text()
         return found[found.lastindex or 0]
 
 
@@ -44,7 +70,7 @@ def running(log, *arguments, env=None):
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGINT)
             try:
-                process.wait(20)
+                process.wait(PATIENCE)
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 raise

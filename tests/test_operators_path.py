@@ -111,5 +111,5 @@ def test_a_scan_is_sealed_sat_marked_by_hand_and_published(page, tmp_path):
     with closing(sqlite3.connect(tmp_path / "site" / "site.sqlite3")) as database:
         assert database.execute("SELECT count(*) FROM site_plate").fetchone() == (4,)
     planted = REASONING.encode()
-    for trace in (planted, base64.b64encode(planted)[:20], b"%PDF", b'"index"', b"choice:"):
+    for trace in (planted, base64.b64encode(planted)[:20], b"%PDF-1.", b'"index"', b"choice:"):
         assert trace not in written

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from tests.browsing import follow
 from tests.processes import running
 
 PASSWORD = "a long enough password"
-PATIENCE = 120_000
 
 
 class Operator:
@@ -19,8 +19,6 @@ class Operator:
         self.folder = folder
         self.desk = folder / "desk"
         self.unlocking = ["--passphrase-file", folder / "sheets.txt"]
-        page.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
 
     def at_desk(self, *arguments):
         command = [sys.executable, "-m", "lacre", "desk", *arguments, "--desk", self.desk]
@@ -73,7 +71,8 @@ class Operator:
 
     def seal_and_open(self):
         self.page.get_by_label("I warrant").check()
-        self.press("Seal the items")
+        with self.page.expect_navigation():
+            self.press("Seal the items")
         self.press("Open the test")
         self.press("Open and freeze")
 
@@ -98,7 +97,7 @@ class Operator:
 
     def mark_together(self, solutions):
         with self.desk_page("mark"):
-            self.page.locator("a[href$='/together']").click()
+            follow(self.page.locator("a[href$='/together']"))
             expect(self.page.locator("#place")).to_have_text("Item 1")
             self.type(solutions)
             self.page.locator("#save").click()

@@ -12,7 +12,7 @@ from lacre.cli.commands import app
 from lacre.errors import InputError
 from lacre.runner.run import IncompleteError
 from tests.open_sets.sets import picture, save, standard_row, vision_row
-from tests.processes import running
+from tests.processes import PATIENCE, running
 from tests.runner.standin import DROP, HANG, StandIn, completion, failure
 
 MODEL = "openai-compatible/lab/m-1"
@@ -131,9 +131,9 @@ def test_a_stopped_run_resumes_without_asking_twice(dataset, out, stop, status):
         StandIn(lambda call: HANG if call.number == 4 else "Answer: B") as server,
         running(out.with_name("log"), *command(dataset, server.url, "--concurrency", 1)) as first,
     ):
-        assert server.hanging.wait(60)
+        assert server.hanging.wait(PATIENCE)
         first.process.send_signal(stop)
-        assert first.process.wait(60) == status
+        assert first.process.wait(PATIENCE) == status
         report = run(dataset, server)
 
     assert sorted(map(number, server.calls)) == [0, 1, 2, 3, 3, 4, 5]
@@ -163,7 +163,7 @@ def test_a_dead_server_fails_soon_and_binds_no_setting(dataset):
         unheard.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
         arguments = [sys.executable, "-m", "lacre", *command(dataset, url, "--json")]
-        done = subprocess.run(arguments, capture_output=True, text=True, timeout=30)
+        done = subprocess.run(arguments, capture_output=True, text=True, timeout=PATIENCE)
 
     assert (done.returncode, done.stdout) == (1, "")
     assert "Check that the server is running" in done.stderr

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import axe
+from tests.browsing import follow
 from tests.processes import running
 
 
@@ -15,7 +16,7 @@ def test_the_demo_has_a_full_board_and_sheets_waiting(page, tmp_path):
     arguments = ["demo", "--home", tmp_path / "demo", "--port", 0, "--no-browser"]
     with running(tmp_path / "log", *arguments) as demo:
         page.goto(demo.wait_for(r"board .*(http://\S+)"))
-        page.get_by_role("link", name="Matrices", exact=True).click()
+        follow(page.get_by_role("link", name="Matrices", exact=True))
         expect(page.get_by_text("generated items")).to_be_visible()
         route = re.search(r"/boards/\w+", page.url)[0] + ".json"
         board = json.load(urlopen(page.url.rstrip("/") + ".json"))
@@ -26,7 +27,7 @@ def test_the_demo_has_a_full_board_and_sheets_waiting(page, tmp_path):
         page.goto(demo.wait_for(r"reasoning .*(http://\S+)"))
         expect(page.locator(".answers .wrong")).to_have_count(9)
         axe.check(page)
-        page.get_by_role("link", name="Item 5").click()
+        follow(page.get_by_role("link", name="Item 5"))
         expect(page.locator(".replies .said .maths").first).to_be_visible()
         axe.check(page)
 

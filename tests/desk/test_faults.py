@@ -22,6 +22,7 @@ from lacre.errors import InputError, LacreError
 from tests.booklets import make_booklet
 from tests.desk.desks import KEY, with_mistakes
 from tests.desk.problems import make_problems, reply_with
+from tests.processes import PATIENCE
 
 REPLIES = ("Answer: B", r"\boxed{1/2}", r"\boxed{x}", r"\boxed{10}")
 
@@ -30,7 +31,7 @@ def in_a_child(work):
     """Its exit status."""
     child = multiprocessing.get_context("fork").Process(target=work)
     child.start()
-    child.join(120)
+    child.join(PATIENCE)
     return child.exitcode
 
 

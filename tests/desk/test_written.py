@@ -15,6 +15,7 @@ from lacre.desk.store.sittings import open_sheet
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.desk.web.loopback import serving
 from tests import axe
+from tests.browsing import follow
 from tests.desk.problems import make_problems, reply_with
 from tests.desk.visitors import Visitor
 
@@ -117,8 +118,7 @@ def test_one_sheet_is_marked_and_an_item_voided(bench, sittings, page):
         page.get_by_role("button", name=re.compile("2x")).click()
         page.fill("#reason", "Two readings.")
         axe.check(page)
-        with page.expect_navigation():
-            page.click("#void")
+        follow(page.locator("#void"))
 
     assert (bench.history(sittings[0]), grids(bench)) == ([(4, 4), (3, 3)], {})
 
@@ -144,8 +144,7 @@ def test_a_chat_reply_is_read_shown_and_corrected(bench, page):
         expect(page.locator(".unreadable")).to_contain_text("“y” is not known")
         axe.check(page)
         page.fill("[name=item-4]", "10")
-        with page.expect_navigation():
-            page.get_by_role("button", name="Confirm and finish").click()
+        follow(page.get_by_role("button", name="Confirm and finish"))
 
     sheet = open_sheet(bench.desk, bench.key, chat.sitting).answers
     first, *written = (sheet[item.id] for item in bench.booklet.items)

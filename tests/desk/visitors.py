@@ -4,6 +4,8 @@ import json
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
+from tests.processes import PATIENCE
+
 
 class Visitor:
     def __init__(self, link):
@@ -29,7 +31,7 @@ class Visitor:
 
     def ask(self, method, path, body, headers):
         headers = {"Cookie": "; ".join(self.cookies.values())} | headers
-        connection = HTTPConnection(self.host, timeout=30)
+        connection = HTTPConnection(self.host, timeout=PATIENCE)
         try:
             connection.request(method, path, body, {k: v for k, v in headers.items() if v})
             response = connection.getresponse()

@@ -67,6 +67,10 @@ def failure(status, message="It went wrong.", code=None, headers=None):
     return Response({"error": error.model_dump(mode="json")}, status, headers or {})
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128  # past the default of 5, a burst of connections waits for seconds
+
+
 class StandIn:
     def __init__(self, script=lambda call: "Answer: B", *, model=None):
         """With `model`, a request for any other gets a 404."""
@@ -79,7 +83,7 @@ class StandIn:
         self._lock = threading.Lock()
 
     def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = Server(("127.0.0.1", 0), _Handler)
         self._server.stand_in = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

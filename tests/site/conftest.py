@@ -1,6 +1,7 @@
 """The cast: an operator, a desk's keys, a draft and an open test."""
 
 import os
+import threading
 
 import pytest
 
@@ -8,6 +9,7 @@ from lacre.site import triggers
 from lacre.site.exams import lifecycle
 from lacre.site.intake import apart
 from lacre.site.intake.keys import set_keys
+from tests.processes import PATIENCE
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, client_of, make_draft, make_user
 
 # Playwright leaves an event loop in the test's thread, which Django takes for async code.
@@ -22,9 +24,15 @@ def committed(transactional_db):
 
 
 @pytest.fixture
-def site(live_server, committed):
+def site(live_server, committed, browser):
     """The address of this test's own database, served in a thread: for `page`."""
-    return live_server.url
+    yield live_server.url
+    # A request that a page has left behind must not run into the flush, or into the next test.
+    for context in browser.contexts:
+        context.close()
+    for thread in threading.enumerate():
+        if thread.name.endswith("(process_request_thread)"):
+            thread.join(PATIENCE)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from django.urls import reverse
 from lacre.answers.kinds import as_answer
 from lacre.site.environment import DATABASE_FILE, SECRET_FILE
 from tests.postgres import url_of
-from tests.processes import running
+from tests.processes import PATIENCE, reserved_port, running
 from tests.site.cast import client_of
 
 
@@ -39,16 +39,17 @@ def this_site(home):
 
 
 @contextmanager
-def served(folder, *flags, port=0, env=None):
+def served(folder, *flags, port=None, env=None):
     """Yields the running command, with its `port`."""
     env = this_site(folder / "site") | (env or {})
     log = folder / f"serve-{secrets.token_hex(3)}.log"
-    with running(
-        log, "serve", "--home", folder / "site", "--port", port, *flags, env=env
-    ) as server:
-        server.wait_for("Serving the site")
-        server.port = port or int(server.wait_for(r"at http://127\.0\.0\.1:(\d+)/"))
-        yield server
+    with reserved_port() as reserved:
+        port = port or reserved
+        arguments = "serve", "--home", folder / "site", "--port", port, *flags
+        with running(log, *arguments, env=env) as server:
+            server.wait_for("Serving the site")
+            server.port = port
+            yield server
 
 
 def kill(server):
@@ -88,7 +89,7 @@ class Person:
 
     def ask(self, server, method, path, body, headers):
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        link = HTTPConnection("127.0.0.1", server.port, timeout=60)
+        link = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
         try:
             sent = {name.replace("_", "-"): value for name, value in headers.items()}
             link.request(method, path, body, sent | {"Cookie": cookie})

@@ -12,14 +12,14 @@ from lacre.desk.store.counts import MarkingStage
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from tests.booklets import make_booklet, make_item, make_plate
+from tests.browsing import Line, follow
 from tests.desk.desks import KEY, with_mistakes
 
 pytestmark = pytest.mark.browser
 
 
-def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name).first.click()
+def go_to(page, name):
+    follow(page.get_by_role("link", name=name).first)
 
 
 def save(page, message):
@@ -30,7 +30,7 @@ def save(page, message):
 def test_one_sheet_by_keystroke_with_undo_then_a_disagreement_and_a_third(bench, link, page):
     sitting = bench.sit(letters="CA-BEDDBFAC-")
     page.goto(link)
-    follow(page, re.compile("^Mark$"))
+    go_to(page, re.compile("^Mark$"))
     expect(page.locator(".given:visible")).to_have_text("The sheet says C")
 
     for key in ("ArrowRight", "ArrowLeft", "Backspace"):
@@ -39,11 +39,11 @@ def test_one_sheet_by_keystroke_with_undo_then_a_disagreement_and_a_third(bench,
     page.keyboard.type("yyyyyyynn")
     expect(page.locator(".total")).to_have_text("8 / 12")
     save(page, "A second marking")
-    follow(page, "Mark again")
+    go_to(page, "Mark again")
     page.keyboard.type("yyyyyyyyyn")
     save(page, "disagree")
-    follow(page, "Back to the sheets")
-    follow(page, "Third marking")
+    go_to(page, "Back to the sheets")
+    go_to(page, "Third marking")
     page.keyboard.type("nyyyyyyyyy")
     save(page, "settled")
 
@@ -55,7 +55,7 @@ def test_together_no_answer_shows_until_every_plate_is_solved(bench, link, page)
     sheets = [KEY, with_mistakes(KEY, {2, 3}), KEY[:6] + "------"]
     sittings = [bench.sit(f"model-{n}", letters) for n, letters in enumerate(sheets)]
     page.goto(link)
-    follow(page, "Mark all 3 waiting sheets together")
+    go_to(page, "Mark all 3 waiting sheets together")
 
     page.keyboard.type("ez" + KEY[1:-1].lower())  # a slip, and a key that is no option
     page.keyboard.press("ArrowUp")
@@ -112,7 +112,7 @@ def anonymous(text, sitting):
 def test_leaving_unsaved_work_asks_first(bench, link, page):
     bench.sit()
     page.goto(link)
-    follow(page, "Solve the plates")
+    go_to(page, "Solve the plates")
     page.locator(".ask:visible button").first.click()
 
     with page.expect_event("dialog") as asked:
@@ -125,14 +125,15 @@ def test_leaving_unsaved_work_asks_first(bench, link, page):
 
 def test_work_survives_a_lost_request_and_an_item_voided_meanwhile(bench, link, page):
     sitting = bench.sit(letters=with_mistakes(KEY, {1}))
+    line = Line(page, "**/markings")
     page.goto(link)
-    follow(page, "Solve the plates")
+    go_to(page, "Solve the plates")
     page.keyboard.type(KEY)
     void_item(bench.desk, bench.exam, 7, "Faulty", {})
 
-    page.route("**/markings", lambda route: route.abort(), times=1)
-    page.keyboard.press("Enter")
-    expect(page.locator("#fault")).to_contain_text("did not answer")
+    with line.cut():
+        page.keyboard.press("Enter")
+        expect(page.locator("#fault")).to_contain_text("did not answer")
     page.keyboard.press("Enter")
     expect(page.locator("#fault")).to_contain_text("voided in the meantime")
     expect(page.locator(".total")).to_have_text("10 / 11")
@@ -146,15 +147,15 @@ def test_void_an_item_then_correct_a_count(bench, link, page):
     bench.mark(right, 12)
     bench.mark(wrong, 11)
     page.goto(link)
-    follow(page, "Void a faulty item")
-    follow(page, re.compile("^3$"))
+    go_to(page, "Void a faulty item")
+    go_to(page, re.compile("^3$"))
 
     page.get_by_role("button", name="F", exact=True).click()
     page.get_by_label("Reason").fill("Two options fit")
-    page.get_by_role("button", name="Void it for everyone").click()
+    follow(page.get_by_role("button", name="Void it for everyone"))
     expect(page.locator(".notice")).to_contain_text("Item 3 is void. Two options fit")
-    follow(page, re.compile("^Sheets$"))
-    follow(page, "Counts and corrections")
+    go_to(page, re.compile("^Sheets$"))
+    go_to(page, "Counts and corrections")
     card = page.locator("article").last
     card.get_by_text("Add a correction").click()
     card.get_by_label("Right answers").fill("10")
@@ -175,8 +176,8 @@ def test_written_items_and_families_in_spanish_on_a_phone(bench, link, page):
     sitting = bench.sit(letters="A" * 24)
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(link)
-    follow(page, "Español")
-    follow(page, re.compile("^Corregir$"))
+    go_to(page, "Español")
+    go_to(page, re.compile("^Corregir$"))
 
     expect(page.locator(".chosen")).to_contain_text("<b>uno</b>")
     expect(page.get_by_alt_text("Opción 2")).to_have_js_property("naturalWidth", 240)

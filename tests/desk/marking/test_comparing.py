@@ -15,8 +15,10 @@ from lacre.desk.web.loopback import serving
 from lacre.formats.records import new_id
 from lacre.secrecy.envelopes import PrivateKey
 from tests.booklets import make_booklet
+from tests.browsing import follow
 from tests.desk.desks import KEY, Bench, with_mistakes
 from tests.desk.visitors import Visitor
+from tests.processes import PATIENCE
 
 WEAK = with_mistakes(KEY, {1, 2, 3, 4, 5, 6, 7})
 
@@ -57,8 +59,7 @@ def test_only_differing_items_are_marked_and_only_two_totals_are_posted(bench, l
     posts = []
     page.on("request", lambda sent: sent.method == "POST" and posts.append(sent.post_data_json))
     page.goto(link)
-    with page.expect_navigation():
-        page.get_by_role("button", name="Mark where they differ").click()
+    follow(page.get_by_role("button", name="Mark where they differ"))
 
     expect(page.locator("[data-go]")).to_have_text(["1", "2", "3", "4", "8", "9"])
     expect(page.locator(".choices button:visible")).to_have_text(["C", "D", re.compile("Neither")])
@@ -85,8 +86,7 @@ def test_only_differing_items_are_marked_and_only_two_totals_are_posted(bench, l
 def test_an_item_voided_meanwhile_is_left_out_without_losing_the_work(bench, link, page, made):
     bench.sit("heron"), bench.sit("stork", with_mistakes(KEY, {1, 2, 3}))
     page.goto(link)
-    with page.expect_navigation():
-        page.get_by_role("button", name="Mark where they differ").click()
+    follow(page.get_by_role("button", name="Mark where they differ"))
     page.keyboard.type("caf")
 
     void_item(bench.desk, bench.exam, 2, "Two options fit.", {})
@@ -102,8 +102,7 @@ def test_an_item_voided_meanwhile_is_left_out_without_losing_the_work(bench, lin
 def test_identical_sheets_need_no_marking(bench, link, page):
     bench.sit("heron"), bench.sit("stork")
     page.goto(link)
-    with page.expect_navigation():
-        page.get_by_role("button", name="Mark where they differ").click()
+    follow(page.get_by_role("button", name="Mark where they differ"))
     page.get_by_role("button", name="Show the paired test").click()
 
     expect(page.locator("#verdict")).to_contain_text("same number")
@@ -199,7 +198,7 @@ def test_the_command_prints_one_object_and_never_loads_the_seals(lacre, tmp_path
             Visitor(link.strip()).enter().post(address(b, a), totals(a, 6, b, 1, 7))
         finally:
             run.send_signal(signal.SIGINT)
-        printed, remarks = run.communicate(timeout=60)
+        printed, remarks = run.communicate(timeout=PATIENCE)
 
     (pair,) = json.loads(printed)["pairs"]
     assert (pair["a"], pair["a_only"], pair["b_only"], pair["items"]) == (a.label, 6, 1, 12)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from lacre.desk.marking.app import marking_app
 from lacre.desk.web.loopback import serving
 from tests.booklets import make_booklet
+from tests.browsing import follow
 from tests.desk.desks import make_bench
 from tests.drawing.items import coloured, written
 
@@ -19,8 +20,7 @@ def test_the_marker_sees_maths_and_each_plate_once_in_its_place(tmp_path, page):
 
     with serving(marking_app(bench.desk, bench.key)) as link:
         page.goto(link)
-        with page.expect_navigation():
-            page.get_by_role("link", name=re.compile("^Mark$")).click()
+        follow(page.get_by_role("link", name=re.compile("^Mark$")))
         problem = page.locator(".problem")
         widths = problem.locator("img").evaluate_all("all => all.map(it => it.naturalWidth)")
 

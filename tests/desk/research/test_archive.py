@@ -17,6 +17,7 @@ from lacre.errors import InputError
 from lacre.runner.provider import Reply
 from lacre.stats.intervals import wilson_points
 from tests import axe
+from tests.browsing import before_scripts, follow
 from tests.desk.desks import KEY, make_bench
 from tests.desk.problems import make_problems, reply_with
 
@@ -25,7 +26,8 @@ from tests.desk.problems import make_problems, reply_with
 def bench(tmp_path):
     made = make_problems(tmp_path / "desk")
     square = (
-        "A square of side $x+1$ has área $x^2+1$, <script>by ZEBRA rule</script>. \\boxed{x^2+1}"
+        "A square of side $x+1$ has área $x^2+1$, <script>by ZEBRAFISH rule</script>. "
+        "\\boxed{x^2+1}"
     )
     thought = Reply("The leaves are lobed.\nAnswer: A", reasoning="Perhaps a quokka drew it.")
     reply_with(made, "alpha", thought, r"\boxed{1/2}", square, r"Divide by 3.6: $\boxed{10}$")
@@ -61,7 +63,13 @@ def test_agreement_needs_no_key_and_mistakes_need_one(tmp_path):
 
 @pytest.mark.parametrize(
     ("query", "found"),
-    [("AREA zebra", [3]), ('"zebra area"', []), ("quokka", [1]), ("square", [3, 3]), (".*", [])],
+    [
+        ("AREA zebrafish", [3]),
+        ('"zebrafish area"', []),
+        ("quokka", [1]),
+        ("square", [3, 3]),
+        (".*", []),
+    ],
 )
 def test_search_finds_every_word_whatever_its_case(bench, query, found):
     assert [hit.number for hit in search(opened(bench), {}, query)] == found
@@ -105,18 +113,17 @@ def test_a_researcher_walks_the_archive_and_nothing_readable_reaches_the_disk(
     with serving(archive_app(bench.desk, bench.key, opened(bench, with_key=True))) as link:
         page.goto(link)
         expect(page.locator(".answers .wrong")).to_have_count(5)
-        page.get_by_role("link", name="Item 1").click()
+        follow(page.get_by_role("link", name="Item 1"))
         assert page.locator(".asked .plate").evaluate("image => image.decode().then(() => true)")
         axe.check(page)
-        page.get_by_role("link", name="Search").click()
-        page.get_by_role("searchbox").fill("zebra")
+        follow(page.get_by_role("link", name="Search"))
+        page.get_by_role("searchbox").fill("zebrafish")
         page.keyboard.press("Enter")
-        expect(page.locator("mark")).to_have_text("ZEBRA")
-        page.get_by_role("link", name="Item 3").click()
-        page.wait_for_load_state()
+        expect(page.locator("mark")).to_have_text("ZEBRAFISH")
+        follow(page.get_by_role("link", name="Item 3"))
 
         alpha, beta = page.locator(".replies article").all()
-        expect(alpha.locator(".said")).to_contain_text("<script>by ZEBRA rule</script>")
+        expect(alpha.locator(".said")).to_contain_text("<script>by ZEBRAFISH rule</script>")
         assert alpha.bounding_box()["y"] == beta.bounding_box()["y"]
         beta.get_by_label("Tags").fill("Wombat law")
         beta.get_by_label("rule goes wrong").fill("Drops the numbat term.")
@@ -126,14 +133,28 @@ def test_a_researcher_walks_the_archive_and_nothing_readable_reaches_the_disk(
 
     with serving(archive_app(bench.desk, bench.key, opened(bench, with_key=True))) as link:
         page.goto(link)
-        page.get_by_role("button", name="wombat law").click()
+        follow(page.get_by_role("button", name="wombat law"))
         expect(page.locator(".hit")).to_contain_text("Drops the numbat term.")
         axe.check(page)
-        page.get_by_role("link", name="Agreement").click()
+        follow(page.get_by_role("link", name="Agreement"))
         expect(page.locator("[data-figure=answer] b")).to_have_text(["1 of 1", "2 of 2"])
         expect(page.locator("[data-figure=mistake]")).to_contain_text("chance 33%")
         axe.check(page)
 
     stored = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
     everything = stored.lower() + json.dumps(addresses).lower().encode()
-    assert [w for w in (b"zebra", b"quokka", b"wombat", b"numbat") if w in everything] == []
+    assert [w for w in (b"zebrafish", b"quokka", b"wombat", b"numbat") if w in everything] == []
+
+
+@pytest.mark.browser
+def test_a_note_that_is_sent_before_the_script_arrives_is_not_lost(bench, page):
+    with serving(archive_app(bench.desk, bench.key, opened(bench))) as link:
+        page.request.get(link)
+        form = page.locator(".annotation").first
+
+        with before_scripts(page, link.split("?")[0] + "items/1"):
+            form.get_by_label("Tags").fill("Wombat law")
+            form.get_by_label("Tags").press("Enter")
+
+        expect(form.get_by_label("Tags")).to_have_value("Wombat law")
+        expect(form.get_by_role("status")).to_contain_text("Not saved")

@@ -19,6 +19,7 @@ from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from tests.booklets import make_booklet, make_item, make_plate
+from tests.browsing import follow
 from tests.desk.desks import choices, make_bench
 
 
@@ -122,7 +123,7 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
 
     def press(name):
-        page.get_by_role("button", name=name).click()
+        follow(page.get_by_role("button", name=name))
 
     with operator.at(page) as chat:
         early = page.request.get(f"{page.url}plates.pdf")
@@ -131,7 +132,7 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
             page.get_by_label(switch).check()
         page.get_by_label("Items per message").fill("8")
         press("Begin the sitting")
-        press("Copy the prompt")
+        page.get_by_role("button", name="Copy the prompt").click()
         expect(page.get_by_role("button", name="Prompt copied")).to_be_visible()
         assert "items 1 to 8" in page.evaluate("navigator.clipboard.readText()")
         with page.expect_download() as download:
@@ -150,7 +151,7 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
         expect(page.get_by_text("4 of 8 read")).to_be_visible()
         page.get_by_label("Answer to item 5").select_option(label="A")
         press("Confirm and go")
-        page.get_by_role("link", name="Español").click()
+        follow(page.get_by_role("link", name="Español"))
         press("Enviado: ")
         expect(page.get_by_role("timer")).to_be_visible()
         operator.time += 30

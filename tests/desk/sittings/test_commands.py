@@ -20,6 +20,7 @@ from lacre.desk.store.sittings import (
     open_sheet,
 )
 from tests.desk.desks import choices, make_bench
+from tests.processes import PATIENCE
 from tests.runner.providers.vendors import DIALECTS, GOOGLE, VendorStandIn
 from tests.runner.standin import HANG, StandIn, completion, failure
 
@@ -82,7 +83,7 @@ def test_reasoning_is_kept_in_envelopes_and_appears_nowhere_else(bench, lacre):
 def test_after_kill_9_nothing_saved_is_asked_twice(bench, lacre):
     with StandIn(lambda call: HANG if call.number == 6 else "Answer: D") as server:
         with start(sit(bench, server, "--yes")) as process:
-            hung = server.hanging.wait(120)
+            hung = server.hanging.wait(PATIENCE)
             process.kill()
         resumed = lacre(*sit(bench, server, "--yes"))
         again = lacre(*sit(bench, server, "--yes"))
@@ -127,7 +128,7 @@ def test_opening_the_chat_page_and_leaving_spends_nothing(bench):
     with start(["desk", "chat", *names, *at_desk(bench)]) as process:
         link = process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        _, said = process.communicate(timeout=60)
+        _, said = process.communicate(timeout=PATIENCE)
 
     assert link.startswith("http://127.0.0.1:")
     assert "nothing was shown" in said
@@ -167,6 +168,6 @@ def test_a_chat_product_counts_as_its_vendors_api(bench):
             page = browser.open(process.stdout.readline().strip()).read().decode()
         finally:
             process.send_signal(signal.SIGINT)
-            process.communicate(timeout=60)
+            process.communicate(timeout=PATIENCE)
 
     assert "api.anthropic.com has been shown this test before" in page

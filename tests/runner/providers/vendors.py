@@ -10,13 +10,13 @@ import base64
 import json
 import threading
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from anthropic import types as claude
 from google.genai import types as gemini
 from pydantic import TypeAdapter
 
-from tests.runner.standin import DROP, HANG, Response, completion, failure
+from tests.runner.standin import DROP, HANG, Response, Server, completion, failure
 
 NAME = "m-1"
 # Every good reply reports 100 tokens in and 7 out, thinking included.
@@ -218,7 +218,7 @@ class Call:
     number: int
 
 
-class VendorStandIn(ThreadingHTTPServer):
+class VendorStandIn(Server):
     """The trial request before a sitting is answered without the script, and is not in `calls`."""
 
     def __init__(self, dialect, script=lambda call: "Answer: B"):

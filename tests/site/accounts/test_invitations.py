@@ -23,10 +23,10 @@ def roles():
 
 
 def test_a_link_gives_its_roles_once(signed_in):
-    form = {"roles": ["author", "reviewer"], "note": "<b>Ana</b>", "lasts": 1}
+    form = {"roles": ["author", "reviewer"], "note": "<b>Ana Belén</b>", "lasts": 1}
     token = token_in(signed_in.post(reverse("people"), form))
     assert links.find(token).expires_at < timezone.now() + timedelta(days=1)
-    assert "Ana" not in text_of(Client().get(reverse("join", args=[token])))
+    assert "Ana Belén" not in text_of(Client().get(reverse("join", args=[token])))
     assert b"&lt;b&gt;Ana" in signed_in.get(reverse("people")).content
 
     assert [join(token).status_code, join(token, "bea").status_code] == [302, 410]

@@ -7,6 +7,7 @@ from django.urls import reverse
 from lacre.errors import InputError
 from lacre.site.accounts import rescue
 from lacre.site.models import LogEntry
+from tests.browsing import follow
 from tests.processes import running
 from tests.site.accounts.steps import NEW_PASSWORD, enrol, give_password, reset
 
@@ -39,7 +40,7 @@ def test_the_command_works_beside_the_running_server(lacre, page, tmp_path):
     def choose(password):
         page.fill("#id_password", password)
         page.fill("#id_again", password)
-        page.click("main button.primary")
+        follow(page.locator("main button.primary"))
 
     home = ("--home", tmp_path / "site")
     with running(tmp_path / "log", "serve", *home, "--port", 0) as server:

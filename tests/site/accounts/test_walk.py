@@ -2,9 +2,11 @@
 
 import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from lacre.site.models import User
 from tests import axe
+from tests.browsing import follow
 from tests.site.accounts.steps import NEW_PASSWORD, code_for
 from tests.site.cast import PASSWORD, sign_in
 
@@ -37,7 +39,7 @@ def test_from_invitation_to_two_steps(page, site, operator, exam, language):
     page.goto(site + reverse("account"))
     page.check("#id_consent")
     submit(page, alias="Ñandú")
-    page.click("#enrol")
+    follow(page.locator("#enrol"))
     key = page.inner_text("#key")
     submit(page, code=code_for(key))
     axe.check(page)
@@ -46,14 +48,13 @@ def test_from_invitation_to_two_steps(page, site, operator, exam, language):
     sign_in(page, site, operator)
     page.goto(site + reverse("seats", args=[exam.pk]))
     page.get_by_label("ana", exact=True).check()
-    with page.expect_navigation():
-        page.click("#seat")
+    follow(page.locator("#seat"))
     axe.check(page)
     page.goto(site + reverse("people"))
-    page.get_by_role("link", name="ana", exact=True).click()
-    page.wait_for_selector("#clear")
+    follow(page.get_by_role("link", name="ana", exact=True))
+    expect(page.locator("#clear")).to_be_visible()
     axe.check(page)
-    page.click("#reset")
+    follow(page.locator("#reset"))
     page.goto(page.inner_text("#link"))
     submit(page, password=NEW_PASSWORD, again=NEW_PASSWORD)
     submit(page, username="ana", password=NEW_PASSWORD)

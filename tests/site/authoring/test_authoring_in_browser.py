@@ -8,6 +8,7 @@ from lacre.pages.translation import _, speaking
 from lacre.site.accounts import members
 from lacre.site.models import Item
 from tests import axe
+from tests.browsing import follow
 from tests.scans import as_file, solid
 from tests.site.authoring.test_authoring import right_place
 from tests.site.cast import PASSWORD
@@ -15,14 +16,6 @@ from tests.site.cast import PASSWORD
 pytestmark = pytest.mark.browser
 
 FIGURE = b'<svg viewBox="0 0 300 100"><circle cx="150" cy="50" r="40" fill="teal"/></svg>'
-
-
-@pytest.fixture(autouse=True)
-def patience():
-    """The first formula and the first vision image load their fonts, slowly on a busy machine."""
-    expect.set_options(timeout=20_000)
-    yield
-    expect.set_options(timeout=None)
 
 
 @pytest.fixture
@@ -51,7 +44,7 @@ def test_from_invitation_to_sealed_item(page, site, operator, file, language):
     for name, value in {"username": "ada", "password": PASSWORD, "again": PASSWORD}.items():
         page.fill(f"#id_{name}", value)
     page.press("#id_again", "Enter")
-    page.click("#new-item")
+    follow(page.locator("#new-item"))
 
     answer(page, 1, 1)
     page.goto(site)
@@ -84,7 +77,7 @@ def test_from_invitation_to_sealed_item(page, site, operator, file, language):
     expect_no_answer(page)
     axe.check(page)
     answer(page, 0, 0)
-    page.click("#seal")
+    follow(page.locator("#seal"))
 
     expect(page.locator("#vision img")).to_be_visible()
     row = Item.objects.get(author__username="ada")
@@ -93,13 +86,13 @@ def test_from_invitation_to_sealed_item(page, site, operator, file, language):
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
     axe.check(page)
 
-    page.click("#edit")
+    follow(page.locator("#edit"))
     expect(page.locator("#preview img[src^='data:image']")).to_have_count(2)
     expect_no_answer(page)
     page.click("#plates .remove")
     page.check("#warranted")
     answer(page, 2, 2)
-    page.click("#seal")
+    follow(page.locator("#seal"))
     expect(page.locator("#vision img")).to_be_visible()
     row.refresh_from_db()
     assert (row.version, row.plates.count(), row.text[-5:]) == (2, 1, "area?")

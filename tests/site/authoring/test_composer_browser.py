@@ -135,6 +135,6 @@ def test_the_operator_generates_the_practice_sets(page, site, operator):
         document.querySelector("#generate button").click();
         return !document.getElementById("working").hidden;
     }""")
-    page.wait_for_url(site + reverse("operator"), timeout=90_000)
+    page.wait_for_url(site + reverse("operator"))
 
     assert (working, Exam.objects.filter(language="es", state="open").count()) == (True, 3)

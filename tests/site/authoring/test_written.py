@@ -15,12 +15,11 @@ from lacre.site.review.exchange import export_reviews
 from lacre.site.review.reviewing import take_next
 from lacre.site.stored_items import form_of, seal_of
 from tests import axe
+from tests.browsing import follow, remembering
 from tests.forms import NUMBER, TEXT, expression, quantity, set_of, tuple_of
 from tests.site import cast
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, client_of, make_open_test, make_user, sign_in
 from tests.site.sittings import steps
-
-PATIENCE = {"timeout": 30_000}
 
 
 @pytest.fixture
@@ -153,20 +152,19 @@ def test_an_author_sees_how_an_answer_is_understood_before_sealing(site, page, a
     second.locator("[data-part=figures]").fill("2")
     page.fill("#first-written", r"(\frac{v_0^2}{2g}, 981 cm/s^2)")
     page.fill("#second-written", "(v0^2/2h, 9.8)")
-    expect(page.locator("#first-written-reading")).to_contain_text("9.8 m/s^2", **PATIENCE)
+    expect(page.locator("#first-written-reading")).to_contain_text("9.8 m/s^2")
     expect(page.locator("#second-written-reading .unreadable")).to_contain_text(
-        "“h”" if language == "en" else "«h»", **PATIENCE
+        "“h”" if language == "en" else "«h»"
     )
     axe.check(page)
     page.fill("#second-written", "(v0^2/(2g), 9.8)")
     page.check("#benchmark")
     page.check("#warranted")
-    with page.expect_navigation(**PATIENCE):
-        page.click("#seal")
+    follow(page.locator("#seal"))
     axe.check(page)
 
     assert is_key(Item.objects.get(), "(0.5 v_0^2/g, 9.81)")
-    page.click("#edit")
+    follow(page.locator("#edit"))
     expect(second.locator("[data-part=unit]")).to_have_value("m/s^2")
     expect(page.locator("#first-written")).to_have_value("")
     page.goto(site + reverse("my-items"))
@@ -180,10 +178,9 @@ def test_a_reviewer_writes_an_answer(site, page, author):
     sign_in(page, site, reviewer)
     page.goto(site + reverse("review", args=[take_next(actor=reviewer).pk]))
     page.fill("#written", "sin 30°")
-    expect(page.locator(".understood")).to_contain_text("sin(30*(pi/180))", **PATIENCE)
+    expect(page.locator(".understood")).to_contain_text("sin(30*(pi/180))")
     axe.check(page)
-    with page.expect_navigation():
-        page.click("#send")
+    follow(page.locator("#send"))
 
     assert Review.objects.get().agreed is True
 
@@ -199,19 +196,20 @@ def test_a_sitter_types_is_warned_and_keeps_the_answer_through_a_reload(
     sign_in(page, site, sitter)
     page.goto(site + reverse("sit", args=[exam.pk]))
     page.click("#start")
-    expect(page.locator("#written-1")).to_be_focused(**PATIENCE)
+    expect(page.locator("#written-1")).to_be_focused()
 
     page.keyboard.type("1,500")
-    expect(page.locator(".unreadable")).to_contain_text("ambiguous", **PATIENCE)
+    expect(page.locator(".unreadable")).to_contain_text("ambiguous")
     axe.check(page)
-    page.fill("#written-1", "")
-    page.keyboard.type("3000 / 2\nb")
+    with remembering(page):
+        page.fill("#written-1", "")
+        page.keyboard.type("3000 / 2\nb")
     expect(page.locator("#strip .answered")).to_have_count(2)
-    expect(page.locator("#saving")).to_have_attribute("data-now", "saved", **PATIENCE)
+    expect(page.locator("#saving")).to_have_attribute("data-now", "saved")
     page.reload()
     page.click("#previous")
     expect(page.locator("#written-1")).to_have_value("3000 / 2")
-    expect(page.locator(".understood")).to_contain_text("3000/2", **PATIENCE)
+    expect(page.locator(".understood")).to_contain_text("3000/2")
     axe.check(page)
 
     envelope = OnlineSitting.objects.get().answers.get(item=items[0]).envelope

@@ -15,7 +15,7 @@ from lacre.secrecy.backups import Backup, writing
 from lacre.site.models import Seat
 from tests import postgres
 from tests.forms import NUMBER
-from tests.processes import running
+from tests.processes import running, wait_until
 from tests.site import cast
 from tests.site.served import Person, served, this_site
 
@@ -82,23 +82,28 @@ def test_a_backup_of_a_busy_site_has_what_was_saved_before_it(
     exam = cast.make_open_test(operator, [cast.write_problem(operator, NUMBER, "1")])
     user = cast.make_user("sitter")
     Seat.objects.create(exam=exam, user=user)
-    person, done = Person(user), Event()
+    person, done, acknowledged = Person(user), Event(), []
+    home = tmp_path / "site"
 
     def keep_answering(server, sitting):
-        sequences = takewhile(lambda _: not done.wait(0.02), count(101))
-        return {person.answer(server, sitting, 1, "2", sequence) for sequence in sequences}
+        for sequence in takewhile(lambda _: not done.is_set(), count(1)):
+            assert person.answer(server, sitting, 1, "2", sequence) == 204
+            acknowledged.append(sequence)
 
     with served(tmp_path) as server, ThreadPoolExecutor(1) as pool:
         sitting = person.start(server, exam)
-        person.answer(server, sitting, 1, "2", 100)
         job = pool.submit(keep_answering, server, sitting)
-        home = tmp_path / "site"
-        result = lacre("backup", tmp_path / "b", "--home", home, *passphrase, env=this_site(home))
-        done.set()
+        try:
+            before = wait_until(lambda: len(acknowledged))
+            result = lacre(
+                "backup", tmp_path / "b", "--home", home, *passphrase, env=this_site(home)
+            )
+        finally:
+            done.set()
 
-    assert (result.returncode, job.result()) == (0, {204})
+    assert (result.returncode, job.result()) == (0, None)
     (saved,) = rows_in(tmp_path / "b")["site.SavedAnswer/1.jsonl"]
-    assert json.loads(saved)["sequence"] > 100
+    assert json.loads(saved)["sequence"] >= before
     assert not list(tmp_path.rglob(".lacre-*"))
 
 

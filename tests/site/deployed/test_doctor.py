@@ -9,7 +9,6 @@ from lacre.secrecy.envelopes import PrivateKey
 from lacre.site import triggers
 from lacre.site.accounts.two_step import require_of
 from lacre.site.models import Role
-from tests.postgres import free_port
 from tests.site.served import Person, served, this_site
 
 PUBLIC = "--url", "https://bench.example.org", "--proxies", 1
@@ -76,7 +75,7 @@ def test_pending_and_unknown_migrations_are_found_and_left_alone(doctor, lacre, 
 
 
 def test_behind_a_declared_proxy_the_site_insists_on_https(operator, tmp_path):
-    with served(tmp_path, *PUBLIC, port=free_port()) as server:
+    with served(tmp_path, *PUBLIC) as server:
         secure = Person().get(
             server, "sign-in", X_Forwarded_Proto="https", Host="bench.example.org"
         )

@@ -2,25 +2,37 @@
 
 import os
 import resource
-import sqlite3
-import time
+import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from itertools import count
 from pathlib import Path
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from lacre.answers.kinds import load_answer
 from lacre.site.models import Count, SavedAnswer, Seat, Sitting
 from tests.forms import NUMBER
+from tests.processes import PATIENCE, wait_until
 from tests.site import cast
 from tests.site.cast import SHEETS_KEY, make_open_test, make_user, write_problem
 from tests.site.served import Person, kill, served
 
 ITEMS = 5
+# Python runs a module of this name as it starts, and so does the server's worker.
+SITECUSTOMIZE = """
+import os, signal
+from django.db.models.signals import post_save
+
+def die_halfway(sender, **_):
+    if sender.__name__ == "Count" and sender.objects.count() == 20:
+        os.killpg(0, signal.SIGKILL)
+
+post_save.connect(die_halfway)
+"""
 
 
 def seated(operator, people):
@@ -37,30 +49,6 @@ def held():
         (sitting, number): int(load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).text)
         for sitting, number, envelope in rows
     }
-
-
-def wait_until(condition):
-    end = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < end
-        time.sleep(0.005)
-
-
-def is_being_written():
-    """Whether another process is inside a transaction."""
-    if connection.vendor != "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT 1 FROM pg_stat_activity "
-                "WHERE datname = current_database() AND backend_xid IS NOT NULL"
-            )
-            return bool(cursor.fetchall())
-    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0)) as other:
-        try:
-            other.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError:
-            return True
-    return False
 
 
 @contextmanager
@@ -145,21 +133,20 @@ def test_kill_9_during_sittings(operator, tmp_path):
 
 
 def test_kill_9_during_an_import_leaves_all_of_it_or_none(operator, exam, tmp_path):
-    file = cast.counts_file(exam, *(cast.attempt(f"m{n}", cast.count(7)) for n in range(400)))
+    file = cast.counts_file(exam, *(cast.attempt(f"m{n}", cast.count(7)) for n in range(40)))
     person = Person(operator)
 
     def upload(server):
         form = {"file": SimpleUploadedFile("counts.json", file)}
         return person.post(server, "import-counts", exam.pk, form=form).status
 
-    with served(tmp_path) as server, ThreadPoolExecutor(1) as pool:
-        person.get(server, "health")
-        job = pool.submit(upload, server)
-        wait_until(lambda: job.done() or is_being_written())
-        kill(server)
-        assert job.exception() is not None
+    (tmp_path / "sitecustomize.py").write_text(SITECUSTOMIZE)
+    with served(tmp_path, env={"PYTHONPATH": str(tmp_path)}) as server:
+        with pytest.raises(ConnectionError):
+            upload(server)
+        assert server.process.wait(PATIENCE) == -signal.SIGKILL
     assert (Sitting.objects.count(), Count.objects.count()) == (0, 0)
 
     with served(tmp_path) as server:
         assert upload(server) == 302
-    assert (Sitting.objects.count(), Count.objects.count()) == (400, 400)
+    assert (Sitting.objects.count(), Count.objects.count()) == (40, 40)

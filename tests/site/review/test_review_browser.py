@@ -8,6 +8,7 @@ from lacre.desk.store.folder import create_desk
 from lacre.desk.unsealed.review import OpenedReviews, open_reviews
 from lacre.pages.translation import _, speaking
 from tests import axe
+from tests.browsing import follow
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, make_user, sign_in, write_item
 
 pytestmark = pytest.mark.browser
@@ -21,9 +22,8 @@ def test_a_wrong_key_is_caught(site, operator, page, tmp_path, language):
     sign_in(page, site, make_user("reviewer"))
     page.goto(f"{site}{reverse('review-queue')}?lang={language}")
     axe.check(page)
-    page.press("#take", "Enter")
-    page.wait_for_selector("#send")
-    page.wait_for_load_state()
+    with page.expect_navigation():
+        page.press("#take", "Enter")
     assert page.eval_on_selector_all(".plate", "all => all.map(i => i.naturalWidth)") == [240] * 2
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.press("[name=answer] >> nth=0", "ArrowDown")
@@ -41,7 +41,7 @@ def test_a_wrong_key_is_caught(site, operator, page, tmp_path, language):
     verdicts = OpenedReviews(desk, SHEETS_KEY, SEALS_KEY, reviews, "reviews").compare()
     (tmp_path / "v.json").write_bytes(verdicts.dump())
     page.set_input_files("#id_file", tmp_path / "v.json")
-    page.click("#import")
+    follow(page.locator("#import"))
 
     with speaking(language):
         badges = [_("Ambiguous"), _("Disputed in review")]

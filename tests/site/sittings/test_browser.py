@@ -1,5 +1,4 @@
 import base64
-from contextlib import closing
 
 import pytest
 from django.urls import reverse
@@ -9,17 +8,18 @@ from lacre.pages.translation import gettext, speaking
 from lacre.site.models import OnlineSitting
 from lacre.site.sittings.online import memory_key
 from tests import axe
+from tests.browsing import Line, follow, remembering
+from tests.processes import reserved_port
 from tests.site.cast import sign_in
 from tests.site.served import served
 from tests.site.sittings.steps import sheet
 
 pytestmark = pytest.mark.browser
 in_both_languages = pytest.mark.parametrize("language", ["en", "es"])
-PATIENCE = {"timeout": 30_000}
 
 
 def saving_is(page, state):
-    expect(page.locator("#saving")).to_have_attribute("data-now", state, **PATIENCE)
+    expect(page.locator("#saving")).to_have_attribute("data-now", state)
 
 
 def chosen(page):
@@ -38,28 +38,42 @@ def begin(page, site, user, exam, language="en"):
     saving_is(page, "saved")
 
 
+def begin_with_the_clock_stopped(page, site, user, exam):
+    """No timer of the page's fires by itself, so it asks the site only when the test makes it."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    sign_in(page, site, user)
+    page.goto(site + reverse("sit", args=[exam.pk]))
+    follow(page.locator("#start"))
+
+
+def come_online(page):
+    page.evaluate("dispatchEvent(new Event('online'))")
+
+
 @in_both_languages
 def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
     site, page, benchmark, sitter, advance, language
 ):
     page.on("dialog", lambda dialog: dialog.accept())
+    line = Line(page, "**/answers/")
     begin(page, site, sitter, benchmark, language)
     sitting = OnlineSitting.objects.get()
     page.keyboard.press("b")
     saving_is(page, "saved")
     assert sheet(sitting) == {1: 1}
 
-    page.route("**/answers/", lambda route: route.abort())
-    for key in ("ArrowRight", "1", "3", "ArrowRight", "a", "Backspace", "ArrowLeft"):
-        page.keyboard.press(key)
-    saving_is(page, "unsaved")
-    axe.check(page)
-    page.reload()
-    saving_is(page, "unsaved")
-    expect(chosen(page)).to_have_text("C")
-    assert sheet(sitting) == {1: 1}
+    with line.cut():
+        with remembering(page):
+            for key in ("ArrowRight", "1", "3", "ArrowRight", "a", "Backspace", "ArrowLeft"):
+                page.keyboard.press(key)
+        saving_is(page, "unsaved")
+        axe.check(page)
+        page.reload()
+        saving_is(page, "unsaved")
+        expect(chosen(page)).to_have_text("C")
+        assert sheet(sitting) == {1: 1}
 
-    page.unroute("**/answers/")
     saving_is(page, "saved")
     assert sheet(sitting) == {1: 1, 2: 2}
 
@@ -67,7 +81,7 @@ def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
     page.keyboard.press("d")
     with speaking(language):
         told = gettext("It holds {n} answers.", n=2)
-    expect(page.locator("#submitted")).to_contain_text(told, **PATIENCE)
+    expect(page.locator("#submitted")).to_contain_text(told)
     axe.check(page)
     assert (sheet(sitting), stored(page)) == ({1: 1, 2: 2}, {})
     page.goto(site + reverse("my-tests"))
@@ -75,34 +89,52 @@ def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
 
 
 def test_the_countdown_follows_the_server_and_ends_the_page(site, page, benchmark, sitter, advance):
-    page.clock.install(time=0)
-    begin(page, site, sitter, benchmark)
-    page.clock.pause_at(3600)
+    line = Line(page, "**/state/")
+    begin_with_the_clock_stopped(page, site, sitter, benchmark)
+    expect(page.locator("#clock")).to_have_text("10:00")
     advance(570)
-    page.evaluate("dispatchEvent(new Event('online'))")
-    expect(page.locator("#clock")).to_have_text("0:30", **PATIENCE)
+    come_online(page)
+    expect(page.locator("#clock")).to_have_text("0:30")
 
-    page.context.set_offline(True)
-    advance(31)
-    page.clock.fast_forward(31_000)
-    expect(page.locator("#time-up")).to_be_visible()
-    expect(page.locator("#sheet")).to_be_hidden()
+    with line.cut():
+        advance(31)
+        page.clock.fast_forward(31_000)
+        expect(page.locator("#time-up")).to_be_visible()
+        expect(page.locator("#sheet")).to_be_hidden()
 
-    page.context.set_offline(False)
     page.clock.resume()
-    expect(page.locator("#submitted")).to_be_visible(**PATIENCE)
+    expect(page.locator("#submitted")).to_be_visible()
+
+
+def test_a_device_that_wakes_with_an_old_reply_on_its_way_asks_the_time_again(
+    site, page, benchmark, sitter, advance
+):
+    naps = [570]
+
+    def deliver_after_a_nap(route):
+        reply = route.fetch()
+        if naps:
+            advance(naps.pop())
+            come_online(page)
+        route.fulfill(response=reply)
+
+    page.route("**/state/", deliver_after_a_nap)
+    begin_with_the_clock_stopped(page, site, sitter, benchmark)
+
+    expect(page.locator("#clock")).to_have_text("0:30")
 
 
 def test_choices_reach_a_second_tab_but_no_other_device_and_rest_encrypted(
-    site, browser, page, benchmark, sitter
+    site, new_device, page, benchmark, sitter
 ):
     begin(page, site, sitter, benchmark)
     tab = page.context.new_page()
     tab.goto(page.url)
     saving_is(tab, "saved")
 
-    for key in ("d", "ArrowRight", "d"):
-        page.keyboard.press(key)
+    with remembering(page):
+        for key in ("d", "ArrowRight", "d"):
+            page.keyboard.press(key)
 
     expect(chosen(tab)).to_have_text("D")
     expect(tab.locator("#strip .answered")).to_have_count(2)
@@ -115,36 +147,43 @@ def test_choices_reach_a_second_tab_but_no_other_device_and_rest_encrypted(
     assert memory_key(OnlineSitting.objects.get()) not in everything
     assert page.evaluate("indexedDB.databases()") == []
 
-    with closing(browser.new_context()) as device:
-        other = device.new_page()
-        sign_in(other, site, sitter)
-        other.goto(tab.url)
-        expect(other.locator("#strip .answered")).to_have_count(2)
-        expect(other.locator("#problem-1 .elsewhere")).to_be_visible()
-        expect(chosen(other)).to_have_count(0)
+    other = new_device()
+    sign_in(other, site, sitter)
+    other.goto(tab.url)
+    expect(other.locator("#strip .answered")).to_have_count(2)
+    expect(other.locator("#problem-1 .elsewhere")).to_be_visible()
+    expect(chosen(other)).to_have_count(0)
 
 
-def test_a_sitting_outlives_a_restart_of_the_server(committed, page, benchmark, sitter, tmp_path):
+@pytest.fixture
+def port():
+    with reserved_port() as reserved:
+        yield reserved
+
+
+def test_a_sitting_outlives_a_restart_of_the_server(
+    committed, page, benchmark, sitter, tmp_path, port
+):
     sign_in(page, "http://127.0.0.1", sitter)
 
-    with served(tmp_path) as server:
-        port = server.port
+    with served(tmp_path, port=port):
         page.goto(f"http://127.0.0.1:{port}{reverse('sit', args=[benchmark.pk])}")
         page.click("#start")
         saving_is(page, "saved")
         page.keyboard.press("b")
         saving_is(page, "saved")
     page.keyboard.press("ArrowRight")
-    page.keyboard.press("c")
+    with remembering(page):
+        page.keyboard.press("c")
     saving_is(page, "unsaved")
 
     with served(tmp_path, port=port):
         saving_is(page, "saved")
         page.reload()
-        expect(chosen(page)).to_have_text("C", **PATIENCE)
+        expect(chosen(page)).to_have_text("C")
         page.click("#finish")
         page.click("#submit")
-        expect(page.locator("#submitted")).to_contain_text("It holds 2 answers.", **PATIENCE)
+        expect(page.locator("#submitted")).to_contain_text("It holds 2 answers.")
 
 
 @in_both_languages
@@ -156,7 +195,7 @@ def test_a_player_on_a_phone(site, page, practice, language):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(f"{site}{reverse('practice')}?lang={language}")
     fits_and_is_accessible()
-    page.click(".offer .button")
+    follow(page.locator(".offer .button"))
     fits_and_is_accessible()
     page.click("#start")
     for index in (1, 0, 3):
@@ -170,5 +209,5 @@ def test_a_player_on_a_phone(site, page, practice, language):
     page.click("#finish")
     page.click("#submit")
 
-    expect(page.locator("#count")).to_have_text("2 / 3", **PATIENCE)
+    expect(page.locator("#count")).to_have_text("2 / 3")
     fits_and_is_accessible()

@@ -6,6 +6,7 @@ from django.urls import reverse
 from lacre.site.models import Measurement
 from lacre.site.sittings.difficulty import current_figures
 from tests import axe
+from tests.browsing import follow
 from tests.simulated import simulate
 from tests.site.cast import client_of, text_of
 from tests.site.sittings.steps import play
@@ -66,7 +67,7 @@ def test_a_player_reaches_the_curves(site, page, practice):
 
     page.goto(f"{site}{reverse('play', args=[practice.pk])}?lang=es")
     axe.check(page)
-    page.get_by_role("link", name="medida").click()
+    follow(page.get_by_role("link", name="medida"))
 
     assert page.locator(".curves polyline").count() == 3
     axe.check(page)

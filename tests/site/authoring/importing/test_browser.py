@@ -3,6 +3,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests import axe
+from tests.browsing import follow
 from tests.site.authoring.importing.files import HEAD, as_csv, key
 from tests.site.cast import make_user, sign_in
 
@@ -20,7 +21,7 @@ def test_an_author_mends_a_file_and_imports_it(page, site, operator, language):
     expect(page.locator("#reminder")).to_be_visible()
     page.check("#id_warranted")
     choose("Z")
-    page.click("#import button.primary")
+    follow(page.locator("#import button.primary"))
     expect(page.locator("#faults li")).to_have_count(1)
 
     choose("B")
