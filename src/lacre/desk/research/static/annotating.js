@@ -8,10 +8,14 @@ for (const form of document.querySelectorAll(".annotation")) {
   const status = form.querySelector("[role=status]");
   const contents = () => JSON.stringify({ sitting: form.dataset.sitting, tags: tags.value, note: note.value });
 
-  form.addEventListener("input", () => {
+  function markUnsaved() {
     unsaved.add(form);
     status.textContent = wording.unsaved;
-  });
+  }
+
+  form.addEventListener("input", markUnsaved);
+  // Typed before this script arrived.
+  if ([tags, note].some((field) => field.value !== field.defaultValue)) markUnsaved();
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const body = contents();

@@ -86,3 +86,10 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   refresh();
 });
+
+// On a slow connection the controls can change before this script has arrived.
+const served = form.cloneNode(true);
+served.reset();
+const stateOf = ({ value, checked }) => `${checked} ${value}`;
+const early = [...form.elements].filter((field, at) => field.name && stateOf(field) !== stateOf(served.elements[at]));
+for (const field of early) field.dispatchEvent(new Event("input", { bubbles: true }));

@@ -121,6 +121,7 @@ export class Link {
   }
 
   async #fetchState() {
+    this.#mustSync = false; // first, since a sync that is asked for meanwhile needs a newer reply
     const asked = Date.now();
     const state = await (await this.#request(this.#addresses.state)).json();
     this.#offset = state.now - (asked + Date.now()) / 2;
@@ -138,7 +139,6 @@ export class Link {
       await Promise.all(state.items.map((number) => this.#recall(number)));
     }
     this.items = state.items;
-    this.#mustSync = false;
     this.#changed();
   }
 
