@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
-.PHONY: check demo install lint lock real-model speed test test-postgres
+.PHONY: check demo install lint lock quick real-model speed test test-postgres
 
 check: lint test
 
@@ -26,6 +26,9 @@ demo: install
 test: install
 	@$(BIN)/python -m tests.chromium
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+quick: install
+	$(BIN)/pytest --quick --numprocesses auto --maxprocesses 4 $(ARGS)
 
 test-postgres: install
 	$(BIN)/python -m tests.postgres $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/site $(ARGS)

@@ -24,6 +24,7 @@ def copies_of(word):
 @pytest.mark.parametrize(
     ("answer", "word"), [("3 zeptofurlong", "zeptofurlong"), ("2*q_zorbl", "zorbl")]
 )
+@pytest.mark.slow
 def test_nothing_remembers_a_unit_or_a_variable(answer, word):
     assert same_answer("1 km", "1000 m")
     before = copies_of(word)

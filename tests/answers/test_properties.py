@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -126,6 +127,7 @@ def test_a_quantity_seals_alike_in_any_unit(hundredths, figures):
     assert sealed(f"{speed} m/s", form) != sealed(f"{speed * 3} m/s", form)
 
 
+@pytest.mark.slow
 def test_a_short_fuzz_finds_no_crash():
     tally = fuzz(seed=1, inputs=400)
 

@@ -87,6 +87,7 @@ def test_an_import_is_whole_or_absent_and_can_be_run_again(bench, tmp_path):
         assert open_booklet(copy.desk, copy.key, list_exams(copy.desk)[1]) == booklet
 
 
+@pytest.mark.slow
 def test_a_run_resumes_to_the_same_sheet_on_one_attempt(tmp_path):
     bench = make_problems(tmp_path / "desk")
 

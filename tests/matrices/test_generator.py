@@ -35,6 +35,7 @@ def test_every_number_of_options_is_sound(options):
 
 
 @pytest.mark.parametrize("depth", range(1, MAX_DEPTH + 1))
+@pytest.mark.slow
 def test_the_same_options_in_the_same_order_serve_every_answer(depth):
     for seed in range(30):
         matrices = [generate(RiggedLot(seed, lot), depth).matrix for lot in range(6)]
@@ -43,6 +44,7 @@ def test_the_same_options_in_the_same_order_serve_every_answer(depth):
         assert [solve(matrix) for matrix in matrices] == [[lot] for lot in range(6)]
 
 
+@pytest.mark.slow
 def test_every_plan_has_room_for_ten_options(monkeypatch):
     rng = Random(6)
     for scene, depth in product(SCENES, range(1, MAX_DEPTH + 1)):
@@ -55,6 +57,7 @@ def test_every_plan_has_room_for_ten_options(monkeypatch):
             assert solve(item.matrix) == [item.answer]
 
 
+@pytest.mark.slow
 def test_answers_are_spread_evenly_and_do_not_follow_one_another():
     answers = [item.answer for item in generate_test(Random(2), 1801)]
 

@@ -42,6 +42,7 @@ def test_the_reference_fits_are_reproduced(shared_data, name, model):
     assert report.kr20 == approx(reference["kr20_complete_cases"])
 
 
+@pytest.mark.slow
 def test_the_rasch_likelihood_is_the_whole_integral_even_for_widely_spread_abilities():
     """The references' grid stops at ±6 logits, which cuts the tails off such a sample."""
     scores = simulate(100, DIFFICULTY, 2.5)
@@ -59,6 +60,7 @@ def test_the_rasch_likelihood_is_the_whole_integral_even_for_widely_spread_abili
     assert report.log_likelihood == approx(people @ np.log(chances), abs=0.001)
 
 
+@pytest.mark.slow
 def test_with_missing_responses_the_errors_match_the_spread_of_the_estimates():
     reports = [
         measured(simulate(1500, DIFFICULTY, SLOPES, seed=seed, missing=0.3)) for seed in range(12)

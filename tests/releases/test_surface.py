@@ -19,5 +19,6 @@ def test_every_released_name_is_still_there(part, today):
     assert missing(part, today()) == []
 
 
+@pytest.mark.slow
 def test_every_released_json_key_is_still_printed(tmp_path):
     assert missing("json", surface.json_keys(tmp_path)) == []

@@ -22,6 +22,7 @@ def quick(monkeypatch):
     monkeypatch.setattr(locking, "WORK", 4)
 
 
+@pytest.mark.slow
 def test_keys_and_backups_owe_nothing_to_how_fast_the_machine_seems(monkeypatch, tmp_path):
     def too_busy(*_):
         raise pyrage.DecryptError("Excessive work parameter for passphrase.")
@@ -34,6 +35,7 @@ def test_keys_and_backups_owe_nothing_to_how_fast_the_machine_seems(monkeypatch,
 
 
 @pytest.mark.parametrize("armored", [False, True])
+@pytest.mark.slow
 def test_a_key_that_another_program_locked_opens(armored):
     locked = pyrage.passphrase.encrypt(f"{KEY.reveal()}\n".encode(), WORDS, armored=armored)
 

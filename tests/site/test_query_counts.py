@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -70,6 +71,7 @@ def add_sittings(exam, practice, numbers):
     LogEntry.objects.bulk_create(LogEntry(actor=user, action="joined") for user in users)
 
 
+@pytest.mark.slow
 def test_queries_do_not_grow_with_sittings(signed_in, operator, exam):
     practice = make_open_test(operator, [write_item(operator, "practice")])
     routes = {

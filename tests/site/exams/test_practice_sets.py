@@ -14,6 +14,7 @@ def quick_plates(monkeypatch):
     monkeypatch.setattr(practice_sets, "draw_plate", lambda one: one.model_dump_json().encode())
 
 
+@pytest.mark.slow
 def test_three_generated_sets_open_and_are_drawn_outside_a_transaction(operator):
     outside, reports = len(connection.atomic_blocks), []
 

@@ -63,6 +63,7 @@ def cache_misses():
     }
 
 
+@pytest.mark.slow
 def test_a_previewed_answer_leaves_nothing_in_any_cache(ana):
     def preview(text):
         return text_of(ana.post(reverse("answer-reading"), SPEED | {"text": text}))

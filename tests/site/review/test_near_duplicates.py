@@ -97,6 +97,7 @@ def test_texts(seal, alike, benchmark, practice):
     assert found() == ({public.pk: [kept.pk]} if alike else {})
 
 
+@pytest.mark.slow
 def test_a_matrix_is_known_in_disguise_and_told_from_others(seal):
     rng, caption = Random(7), "Which tile finishes the puzzle on the left?"
     first, second, third = (generate(rng, depth=2).matrix for _ in range(3))

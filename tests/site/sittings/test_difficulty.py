@@ -21,6 +21,7 @@ def public_page(exam):
     return text_of(Client().get(reverse("difficulty", args=[exam.pk]))).partition("<main")[2]
 
 
+@pytest.mark.slow
 def test_figures_move_only_by_whole_batches(practice):
     strangers(practice, 19, 1, 0, 0)
     assert "Difficulty is positional" in public_page(practice)
