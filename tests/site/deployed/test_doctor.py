@@ -61,17 +61,18 @@ def test_each_fault_is_found(doctor, tmp_path):
 
 def test_pending_and_unknown_migrations_are_found_and_left_alone(doctor, lacre, tmp_path):
     record, home = MigrationRecorder(connection), tmp_path / "site"
+    last = max(name for app, name in record.applied_migrations() if app == "site")
     try:
-        record.record_unapplied("site", "0001_initial")
+        record.record_unapplied("site", last)
         assert doctor()["migrations"] == "failed"
-        assert ("site", "0001_initial") not in record.applied_migrations()
+        assert ("site", last) not in record.applied_migrations()
         record.record_applied("site", "9999_from_the_future")
         assert doctor()["database"] == "failed"
         refusal = lacre("serve", "--home", home, "--port", 0, env=this_site(home))
         assert (refusal.returncode, "newer Lacre" in refusal.stderr) == (2, True)
     finally:
         record.record_unapplied("site", "9999_from_the_future")
-        record.record_applied("site", "0001_initial")
+        record.record_applied("site", last)
 
 
 def test_behind_a_declared_proxy_the_site_insists_on_https(operator, tmp_path):
