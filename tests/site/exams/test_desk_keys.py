@@ -4,9 +4,11 @@ import pytest
 from django.urls import reverse
 
 from lacre.errors import InputError
+from lacre.formats.seals import SealsFile
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site.exams import assembly, lifecycle
+from lacre.site.exams.exports import export_seals
 from lacre.site.intake.keys import current_keys
 from lacre.site.models import Exam, Seat
 from lacre.site.review.reviewing import finish_review, take_next
@@ -70,6 +72,15 @@ def test_a_mixed_test_names_its_former_seals_and_opens_only_with_consent(mixed, 
 
     assert not Exam.objects.get().is_draft
     assert f"{FORMER}1, 3." in page_of("test", mixed.pk)
+
+
+def test_the_seals_file_names_the_key_of_each_seal(mixed, operator):
+    lifecycle.open_exam(mixed, actor=operator, despite_former_seals=True)
+
+    file = SealsFile.load(NEW_SHEETS.open(export_seals(mixed, actor=operator), "f"), "f")
+
+    keys = [file.sealed_to[placed.item_id] for placed in mixed.placements.all()]
+    assert keys == [SEALS_KEY.public, NEW_SEALS.public, SEALS_KEY.public]
 
 
 def test_sealing_the_items_again_is_the_cure(mixed, operator, page_of):

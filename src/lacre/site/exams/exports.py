@@ -11,7 +11,7 @@ from lacre.site.exams.lifecycle import lock_benchmark, presentations
 from lacre.site.exams.overview import waiting_sheets
 from lacre.site.intake.keys import required_keys
 from lacre.site.log import Action, record
-from lacre.site.models import Exam, Item, State, User
+from lacre.site.models import Exam, State, User
 from lacre.site.rules import require_operator
 from lacre.site.stored_items import as_record, items_of
 from lacre.terms import Language, Pool
@@ -36,11 +36,11 @@ def export_booklet(exam: Exam, *, actor: User) -> bytes:
 
 def export_seals(exam: Exam, *, actor: User) -> bytes:
     _begin(Action.EXPORTED_SEALS, exam, actor)
-    seals = {
-        item.pk: Seal(digest=item.seal_digest, secret=bytes(item.seal_secret))
-        for item in Item.objects.filter(placements__exam=exam)
-    }
-    return for_the_desk(SealsFile(exam=exam.pk, fingerprint=exam.fingerprint, seals=seals))
+    items = items_of(exam).select_related("sealed_to")
+    seals = {one.pk: Seal(digest=one.seal_digest, secret=bytes(one.seal_secret)) for one in items}
+    keys = {one.pk: one.sealed_to.seals for one in items if one.sealed_to}
+    file = SealsFile(exam=exam.pk, fingerprint=exam.fingerprint, seals=seals, sealed_to=keys)
+    return for_the_desk(file)
 
 
 @transaction.atomic
