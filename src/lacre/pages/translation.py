@@ -31,12 +31,15 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def negotiate(chosen: str | None, accept_language: str) -> Language:
-    """The reader's explicit choice, or else the first of the browser's that Lacre speaks."""
-    for tag in [chosen or "", *accept_language.split(",")]:
-        code = tag.split(";")[0].split("-")[0].strip().lower()
-        if code in list(Language):
-            return Language(code)
-    return Language.ENGLISH
+    """The reader's explicit choice, or else the one that the browser weighs most."""
+    # Loaded here, since most commands translate and only those that serve pages need Django.
+    from django.utils.translation.trans_real import parse_accept_lang_header
+
+    weighed = parse_accept_lang_header(accept_language)
+    wanted = [chosen or "", *(tag for tag, weight in weighed if weight)]
+    unrefused = [language for language in Language if (language, 0) not in weighed]
+    codes = [tag.partition("-")[0].lower() for tag in wanted] + unrefused
+    return next((Language(code) for code in codes if code in list(Language)), Language.ENGLISH)
 
 
 @cache
