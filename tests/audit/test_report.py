@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -242,3 +244,14 @@ def test_weights_move_the_ranking_and_not_the_paired_test():
 
     assert (report.ranking[0].model, report.paired.pairs[0].a) == ("b", "a")
     assert "p =" not in report.headline()
+
+
+def test_a_report_as_data_loads_neither_templates_nor_django():
+    program = (
+        "import sys, lacre; lacre.audit_scores({'a': 80, 'b': 70}).to_dict();"
+        "print({'jinja2', 'django'} & set(sys.modules))"
+    )
+
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+
+    assert done.stdout == "set()\n"

@@ -7,8 +7,7 @@ from lacre.audit.composition import Composition
 from lacre.audit.headline import top_pair
 from lacre.audit.paired import Paired
 from lacre.audit.phrases import figure, items, names, p_value, points, share, signed
-from lacre.audit.report import AuditReport
-from lacre.audit.signals import Bound, Resolution, Saturation
+from lacre.audit.signals import Bound, Resolution, Saturation, Signals
 from lacre.pages.translation import N_, _
 
 READING = {
@@ -31,7 +30,7 @@ class Finding:
     limit: str
 
 
-def findings(report: AuditReport) -> dict[str, Finding]:
+def findings(report: Signals) -> dict[str, Finding]:
     """By signal, leaving out those that the data cannot support."""
     found = {}
     if report.paired:
@@ -179,7 +178,7 @@ def _saturation(room: Saturation) -> Finding:
     return Finding(_("Saturation"), points(room.headroom), caption, shows, limit)
 
 
-def _paired(report: AuditReport, paired: Paired) -> Finding:
+def _paired(report: Signals, paired: Paired) -> Finding:
     pair, shows, result = top_pair(report), [], _("No test")
     if pair and pair.p is not None:
         result = f"p = {p_value(pair.p, pair.log10_p)}"

@@ -2,14 +2,13 @@
 
 from lacre.audit.paired import Pair
 from lacre.audit.phrases import figure, names, p_value, points, share
-from lacre.audit.report import AuditReport
-from lacre.audit.signals import Resolution
+from lacre.audit.signals import Resolution, Signals
 from lacre.pages.translation import _
 
 SIGNIFICANCE = 0.05
 
 
-def headline(report: AuditReport) -> str:
+def headline(report: Signals) -> str:
     gap, leader = report.resolution, report.ranking[0].model
     if gap is None:
         return _(
@@ -27,7 +26,7 @@ def headline(report: AuditReport) -> str:
     return f"{lead}; {_verdict(report, gap)}."
 
 
-def top_pair(report: AuditReport) -> Pair | None:
+def top_pair(report: Signals) -> Pair | None:
     """The first two by their mean over items, which given weights do not move."""
     return report.paired.pairs[0] if report.paired else None
 
@@ -44,7 +43,7 @@ def _margin(gap: Resolution) -> str:
     return _("about {count} of {total} items", count=figure(gap.gap_items, 1), total=total)
 
 
-def _verdict(report: AuditReport, gap: Resolution) -> str:
+def _verdict(report: Signals, gap: Resolution) -> str:
     pair, mix = top_pair(report), report.composition
     if pair and not gap.effective_items and pair.p is not None and pair.p_holm is not None:
         p = p_value(pair.p, pair.log10_p)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from lacre.audit import phrases
 from lacre.audit.findings import READING, SCOPE, findings
 from lacre.audit.headline import headline
-from lacre.audit.report import AuditReport
+from lacre.audit.signals import Signals
 from lacre.pages.standalone import standalone
 from lacre.pages.templating import make_environment
 from lacre.pages.translation import _, explain, speaking
@@ -17,23 +17,23 @@ from lacre.pages.translation import _, explain, speaking
 MAX_ROWS_SHOWN = 500
 
 
-def report_fragment(report: AuditReport) -> Markup:
+def report_fragment(report: Signals) -> Markup:
     return _render("audit/report.html", report)
 
 
-def panel_fragment(report: AuditReport) -> Markup:
+def panel_fragment(report: Signals) -> Markup:
     """The headline and each signal's figure."""
     return _render("audit/panel.html", report)
 
 
-def standalone_page(report: AuditReport, language: str) -> str:
+def standalone_page(report: Signals, language: str) -> str:
     with speaking(language):
         title = _("Ranking audit")
         heading = Markup('<h1 class="unseen">{0}</h1><p class="eyebrow" aria-hidden="true">{0}</p>')
         return standalone(title, heading.format(title) + report_fragment(report), "audit.css")
 
 
-def _render(template: str, report: AuditReport) -> Markup:
+def _render(template: str, report: Signals) -> Markup:
     html = (
         _environment()
         .get_template(template)
@@ -60,7 +60,7 @@ def _environment() -> Environment:
     return environment
 
 
-def _ticks(report: AuditReport, shown: int = 10) -> list[float]:
+def _ticks(report: Signals, shown: int = 10) -> list[float]:
     """A round axis that holds the first models and their intervals."""
     ends = [end for one in report.ranking[:shown] for end in one.interval or [one.score]]
     low, high = min(ends), max(ends)

@@ -7,35 +7,22 @@ import numpy as np
 
 from lacre.audit import signals
 from lacre.audit.assumptions import Assumptions
-from lacre.audit.composition import Composition, composition
-from lacre.audit.paired import Paired, compare_items, mean_intervals
-from lacre.audit.signals import Bound, Interval, Ranked, Resolution, Saturation
+from lacre.audit.composition import composition
+from lacre.audit.headline import headline
+from lacre.audit.paired import compare_items, mean_intervals
+from lacre.audit.signals import Interval, Signals
 from lacre.audit.sources.shapes import ItemResults, Results
 from lacre.audit.standings import Standings, stand
 from lacre.notes import Note
+from lacre.pages.translation import speaking
 
 
 @dataclass(frozen=True)
-class AuditReport:
-    """A signal that the data cannot support is None, and `notes` says why.
-
-    Scores and gaps are in percentage points. There is no combined index, on purpose.
-    """
-
-    ranking: list[Ranked]
-    resolution: Resolution | None
-    exposure: Bound | None
-    flawed: Bound | None
-    composition: Composition | None
-    saturation: Saturation
-    paired: Paired | None
-    notes: list[Note]
+class AuditReport(Signals):
+    """The signals, and the ways to tell them."""
 
     def headline(self, language: str = "en") -> str:
         """One sentence that can be quoted by itself."""
-        from lacre.audit.headline import headline
-        from lacre.pages.translation import speaking
-
         with speaking(language):
             return headline(self)
 
@@ -51,6 +38,7 @@ class AuditReport:
 
     def to_html(self, language: str = "en") -> str:
         """A page with charts that loads nothing else."""
+        # Loaded here for the sake of start-up: only a page needs the template engine.
         from lacre.audit.page import standalone_page
 
         return standalone_page(self, language)

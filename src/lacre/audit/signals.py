@@ -5,7 +5,10 @@ from math import sqrt
 
 import numpy as np
 
+from lacre.audit.composition import Composition
+from lacre.audit.paired import Paired
 from lacre.audit.standings import Standings
+from lacre.notes import Note
 from lacre.stats import bounds
 from lacre.stats.composition import SAME_SCORE
 from lacre.stats.intervals import wilson_points
@@ -56,6 +59,23 @@ class Saturation:
     headroom: float
     headroom_items: float | None
     interval_width: float | None
+
+
+@dataclass(frozen=True)
+class Signals:
+    """A signal that the data cannot support is None, and `notes` says why.
+
+    Scores and gaps are in percentage points. There is no combined index, on purpose.
+    """
+
+    ranking: list[Ranked]
+    resolution: Resolution | None
+    exposure: Bound | None
+    flawed: Bound | None
+    composition: Composition | None
+    saturation: Saturation
+    paired: Paired | None
+    notes: list[Note]
 
 
 def usable_share(standings: Standings, flawed: float) -> float:
