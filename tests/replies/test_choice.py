@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lacre
-from lacre.replies.choice import Reading, Rule, extract_choice, read_choice
+from lacre.replies.choice import Ground, Reading, extract_choice, read_choice
 
 METALS = ["iron", "copper", "tin", "lead", "zinc", "gold", "silver", "nickel", "cobalt", "bismuth"]
 PLATE = [""] * 6
@@ -201,17 +201,17 @@ def test_a_number_is_a_position_when_the_options_were_shown_numbered():
 @pytest.mark.parametrize(
     ("reply", "reading"),
     [
-        ("Answer: B", Reading("B", Rule.DECLARED)),
-        ("Answer: B or C", Reading(None, Rule.DECLARED)),
-        ("B. copper", Reading("B", Rule.ALONE)),
-        ("Only option B is correct.", Reading("B", Rule.ENDORSED)),
-        ("It is red. Hence it is copper.", Reading("B", Rule.CONCLUDED)),
-        ("We see **copper** here. Iron is grey.", Reading("B", Rule.STRESSED)),
-        ("This is copper.", Reading("B", Rule.MENTIONED)),
+        ("Answer: B", Reading("B", Ground.DECLARED)),
+        ("Answer: B or C", Reading(None, Ground.DECLARED)),
+        ("B. copper", Reading("B", Ground.ALONE)),
+        ("Only option B is correct.", Reading("B", Ground.ENDORSED)),
+        ("It is red. Hence it is copper.", Reading("B", Ground.CONCLUDED)),
+        ("We see **copper** here. Iron is grey.", Reading("B", Ground.STRESSED)),
+        ("This is copper.", Reading("B", Ground.MENTIONED)),
         ("Who knows.", Reading(None, None)),
     ],
 )
-def test_says_which_rule_decided(reply, reading):
+def test_says_on_what_ground_it_read(reply, reading):
     assert read_choice(reply, METALS) == reading
 
 

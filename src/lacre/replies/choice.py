@@ -1,6 +1,6 @@
 """The option that a reply finally commits to.
 
-The rules run in the order of `Rule`, and the first that finds a commitment decides. A commitment
+The rules run in the order of `Ground`, and the first that finds a commitment decides. A commitment
 to several options, or to one that the item lacks, decides too: the reply is unread.
 """
 
@@ -24,7 +24,7 @@ T = TypeVar("T")
 MOST_CUES = 100
 
 
-class Rule(StrEnum):
+class Ground(StrEnum):
     DECLARED = "declared"
     ALONE = "alone"
     ENDORSED = "endorsed"
@@ -36,7 +36,7 @@ class Rule(StrEnum):
 @dataclass(frozen=True)
 class Reading:
     letter: str | None
-    rule: Rule | None
+    ground: Ground | None
     """The rule that decided, or None if none found a commitment."""
 
 
@@ -60,9 +60,9 @@ def read_choice(reply: str, options: Sequence[str], *, numbered: bool = False) -
     if len(options):
         shown = Options(list(options)[: len(ascii_uppercase)])
         parsed = Reply(to_prose(reply), shown, numbered)
-        for rule, apply in _RULES.items():
+        for ground, apply in _GROUNDS.items():
             if pick := apply(parsed):
-                return Reading(None if pick.index is None else ascii_uppercase[pick.index], rule)
+                return Reading(None if pick.index is None else ascii_uppercase[pick.index], ground)
     return Reading(None, None)
 
 
@@ -162,13 +162,13 @@ def _mentioned(reply: Reply) -> Pick | None:
     return _unanimous(_asserted(reply, sentence) for sentence in (first, last))
 
 
-_RULES: dict[Rule, Callable[[Reply], Pick | None]] = {
-    Rule.DECLARED: _declared,
-    Rule.ALONE: _alone,
-    Rule.ENDORSED: _endorsed,
-    Rule.CONCLUDED: _concluded,
-    Rule.STRESSED: _stressed,
-    Rule.MENTIONED: _mentioned,
+_GROUNDS: dict[Ground, Callable[[Reply], Pick | None]] = {
+    Ground.DECLARED: _declared,
+    Ground.ALONE: _alone,
+    Ground.ENDORSED: _endorsed,
+    Ground.CONCLUDED: _concluded,
+    Ground.STRESSED: _stressed,
+    Ground.MENTIONED: _mentioned,
 }
 
 

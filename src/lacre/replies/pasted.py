@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from string import ascii_uppercase
 
-from lacre.replies.choice import Rule, read_choice
-from lacre.replies.pasted_tables import is_row, read_table
-from lacre.replies.pasted_words import (
+from lacre.replies.choice import Ground, read_choice
+from lacre.replies.numbered_tables import is_row, read_table
+from lacre.replies.numbering import (
     CORRECTION,
     DECLARATION,
     ELSEWHERE,
@@ -128,7 +128,9 @@ class _Reader:
         labels = self.labels.get(block.number or 0)
         if labels and (text := "\n".join(block.lines).strip()):
             reading = read_choice(text, [""] * len(labels), numbered=labels[0].isdigit())
-            if reading.rule == Rule.DECLARED or (reading.rule == Rule.ENDORSED and not block.label):
+            if reading.ground == Ground.DECLARED or (
+                reading.ground == Ground.ENDORSED and not block.label
+            ):
                 return labels[ascii_uppercase.index(reading.letter)] if reading.letter else ""
         return block.label
 

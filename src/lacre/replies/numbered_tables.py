@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lacre.replies.pasted_words import ITEM, Pair, label_opening, read_pairs
+from lacre.replies.numbering import ITEM, Pair, label_opening, read_pairs
 
 Row = list[str]
 
