@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import lacre
 from lacre.replies.choice import Ground, Reading, extract_choice, read_choice
+from lacre.replies.wording import Options
 
 METALS = ["iron", "copper", "tin", "lead", "zinc", "gold", "silver", "nickel", "cobalt", "bismuth"]
 PLATE = [""] * 6
@@ -195,24 +196,25 @@ def test_reading_depends_on_the_options(reply, options, letter):
 
 
 def test_a_number_is_a_position_when_the_options_were_shown_numbered():
-    assert read_choice("Answer: 2", ["4", "3", "2", "1"], numbered=True).letter == "B"
+    assert read_choice("Answer: 2", Options(["4", "3", "2", "1"], numbered=True)).answer == 1
 
 
 @pytest.mark.parametrize(
     ("reply", "reading"),
     [
-        ("Answer: B", Reading("B", Ground.DECLARED)),
-        ("Answer: B or C", Reading(None, Ground.DECLARED)),
-        ("B. copper", Reading("B", Ground.ALONE)),
-        ("Only option B is correct.", Reading("B", Ground.ENDORSED)),
-        ("It is red. Hence it is copper.", Reading("B", Ground.CONCLUDED)),
-        ("We see **copper** here. Iron is grey.", Reading("B", Ground.STRESSED)),
-        ("This is copper.", Reading("B", Ground.MENTIONED)),
+        ("Answer: B", Reading(1, Ground.STATED)),
+        ("Answer: B or C", Reading(None, Ground.STATED)),
+        ("B. copper", Reading(1, Ground.STATED)),
+        ("Only option B is correct.", Reading(1, Ground.STATED)),
+        ("It is red → B", Reading(1, Ground.STATED)),
+        ("It is red. Hence it is copper.", Reading(1, Ground.IMPLIED)),
+        ("We see **copper** here. Iron is grey.", Reading(1, Ground.IMPLIED)),
+        ("This is copper.", Reading(1, Ground.IMPLIED)),
         ("Who knows.", Reading(None, None)),
     ],
 )
 def test_says_on_what_ground_it_read(reply, reading):
-    assert read_choice(reply, METALS) == reading
+    assert read_choice(reply, Options(METALS)) == reading
 
 
 def test_is_public():

@@ -2,12 +2,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lacre.replies.pasted import read_pasted
+from lacre.replies.blocks import item_blocks
+from lacre.replies.reading import read_pasted
+from lacre.terms import Labels
+from tests.replies.items import item_with
+
+
+def labelled(labels):
+    return item_with(
+        *[""] * len(labels), labels=Labels.NUMBERS if labels.isdigit() else Labels.LETTERS
+    )
 
 
 def read(reply, labels="ABCDEF", items=6):
     """One character per item, with a dot for each that was not read."""
-    chosen = read_pasted(reply, dict.fromkeys(range(1, items + 1), labels))
+    chosen = read_pasted(reply, dict.fromkeys(range(1, items + 1), labelled(labels)))
     return "".join(labels[chosen[n]] if n in chosen else "." for n in range(1, items + 1))
 
 
@@ -46,6 +55,9 @@ LAYOUTS = [
     "1. {0}\n2. {1}\n3. {0}\n4. {3}\n\nCorrección: la 3 es la {2}.",
     "Sure! 1. {0}, 2. {1}, 3. {0}, 4. {3}\nSorry, 3 is {2}.",
     "1. It turns → **option {0}**\n2. Dots add up. Option {1}\n3. {2}\n4. {3}",
+    "1.\tIt turns.\nAnswer: {0}\n2.\t{1}\n3. It grows.\n   1. Rows\n   2. Columns\n   3. Both\n"
+    "   Answer: {2}\n4. It shrinks.\nAnswer: {3}",
+    "Page 1\nQ1: {0}\nQ2: {1}\nPage 2\nQ3: {2}\nQ4: {3}",
     "1. {3}\n2. {3}\n\nFinal answers:\n1. {0}\n2. {1}\n3. {2}\n4. {3}",
 ]
 
@@ -73,6 +85,12 @@ def test_layouts_are_read_with_either_kind_of_label(layout, labels, chosen):
         ("1. B... actually D\n2. A, no wait, C\n3. B (or C)\n4. A → B → C", "......"),
         ("Item 1: it turns. Answer: B\nItems 2-3: the same. Answer: D", "B....."),
         ("Item 1: B\nItem 2: C\n\nFor the third one, the answer is D.", "BC...."),
+        ("Item 1: B\nItem 2: C\n\nOn second thought:\n1. D", "DC...."),
+        ("Item 1: B\nItem 2: hard.\n\n1. D", "D....."),
+        ("1. B\n2. C\n| Item | Answer |\n| 1 | not sure |\n| 2 | C |", ".C...."),
+        ("Page 1\n1. It turns\nAnswer: B\n2. It grows\nAnswer: C", "BC...."),
+        ("Item 1 is B because it turns\nItem 2 should be C, not D. Q3 is A.", "BCA..."),
+        ("| 1 | turns | Answer: B |\n| 2 | grows | Answer: C |", "BC...."),
         ("I cannot help with that.", "......"),
     ],
 )
@@ -101,6 +119,27 @@ def test_any_plain_list_is_read_whole(chosen, separator):
 
 @given(st.lists(st.sampled_from([*"12AB|\t\n .:-()*", "Item ", "Answer: ", "Correction: "])))
 def test_any_text_gives_only_real_items_and_options(pieces):
-    chosen = read_pasted("".join(pieces), {1: "AB", 2: "12"})
+    chosen = read_pasted("".join(pieces), {1: labelled("AB"), 2: labelled("12")})
 
     assert set(chosen.items()) <= {(1, 0), (1, 1), (2, 0), (2, 1)}
+
+
+def test_a_later_mention_of_an_options_text_overrules_no_label():
+    reply = "Item 2: this is tin.\nItem 1: B\n\nItem 1 was much like iron."
+
+    assert read_pasted(reply, dict.fromkeys([1, 2], item_with("iron", "copper", "tin"))) == {
+        1: 1,
+        2: 2,
+    }
+
+
+def test_a_long_line_of_bars_is_read_to_its_end():
+    assert read("|" * 200_000 + " and so\n1. B") == "B....."
+
+
+def test_all_that_stands_under_a_heading_is_kept_for_the_archive():
+    first = "<think>Lobes?</think>\nAnswer: B\n1. x = 2\nFor the third one, who knows."
+
+    blocks = item_blocks(f"Sure.\r\n**Item 1: Lobes**\r\n{first}\nItem 2: C\nItem 1: D")
+
+    assert blocks == {1: [f"Lobes\n{first}", "D"], 2: ["C"]}

@@ -1,7 +1,9 @@
 import pytest
 
-from lacre.replies.written import read_pasted_written, read_written
+from lacre.replies.reading import read_pasted
+from lacre.replies.written import read_written
 from tests.forms import NUMBER, TEXT, quantity, set_of
+from tests.replies.items import item_with
 
 METRES = quantity("m", 2)
 
@@ -34,9 +36,7 @@ METRES = quantity("m", 2)
     ids=lambda value: str(value)[:25],
 )
 def test_the_final_answer_is_taken_as_written(reply, form, expected):
-    found = read_written(reply, form)
-
-    assert (found and found.text) == expected
+    assert read_written(reply, form) == expected
 
 
 @pytest.mark.parametrize(
@@ -44,11 +44,15 @@ def test_the_final_answer_is_taken_as_written(reply, form, expected):
     [
         "1. B\n2. \\boxed{1/2}\n3. 4 km\n\nGood luck!",
         "| Item | Answer |\n|---|---|\n| 1 | B |\n| 2 | 1/2 |\n| 3 | 4 km |",
+        "Q1 — B\nQ2 — 1/2\nQ3 — 4 km",
+        "1. B\n2. Solve\n4 - 8x = 0\n\n\\boxed{1/2}\n3.\n4 km\n\nGood luck!",
+        "Item 2: 7\nItem 3: 4 km\n\nCorrection: item 2 should be 1/2, not 7.",
+        "Item 2\nAnswer: 7\nItem 3\nAnswer: 3 km\n\nFinal answers:\n2. 1/2\n3. 4 km",
         "### Item 1\nAnswer: B\n**Item 2**\n1. Halve it.\n2. Done.\nAnswer: 1/2\n"
         "Ítem 3: \\boxed{4 km}",
     ],
 )
 def test_a_pasted_reply_is_read_item_by_item(reply):
-    found = read_pasted_written(reply, {2: NUMBER, 3: METRES, 4: NUMBER})
+    items = {2: item_with(form=NUMBER), 3: item_with(form=METRES), 4: item_with(form=NUMBER)}
 
-    assert {number: answer.text for number, answer in found.items()} == {2: "1/2", 3: "4 km"}
+    assert read_pasted(reply, items) == {2: "1/2", 3: "4 km"}

@@ -1,14 +1,14 @@
 """The option that a reply finally commits to.
 
-The rules run in the order of `Ground`, and the first that finds a commitment decides. A commitment
-to several options, or to one that the item lacks, decides too: the reply is unread.
+The ways of saying so are tried from the plainest down, and the first that finds a commitment
+decides. One to several options, or to an option that the item lacks, leaves the reply unread.
 """
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 from string import ascii_uppercase
 from typing import TypeVar
 
@@ -19,25 +19,25 @@ from lacre.replies.wording import Options, is_negative, words
 
 T = TypeVar("T")
 
-# A rule weighs only the last so many of its cues. Real replies have a handful; a model stuck in
+# Only the last so many cues of a kind are weighed. Real replies have a handful; a model stuck in
 # a loop repeats the same few.
 MOST_CUES = 100
 
 
-class Ground(StrEnum):
-    DECLARED = "declared"
-    ALONE = "alone"
-    ENDORSED = "endorsed"
-    CONCLUDED = "concluded"
-    STRESSED = "stressed"
-    MENTIONED = "mentioned"
+class Ground(Enum):
+    """Why a reply is taken to have answered."""
+
+    STATED = auto()
+    IMPLIED = auto()
+    """By no more than an option's text in a sentence."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    letter: str | None
+    answer: int | str | None
+    """An option's index or a written text."""
     ground: Ground | None
-    """The rule that decided, or None if none found a commitment."""
+    """None if there is no commitment, not even to something that cannot be an answer."""
 
 
 def extract_choice(reply: str, options: Sequence[str]) -> str | None:
@@ -48,30 +48,23 @@ def extract_choice(reply: str, options: Sequence[str]) -> str | None:
     >>> extract_choice("Not A after all. **Answer:** (C)", ["red", "green", "blue"])
     'C'
     """
-    return read_choice(reply, options).letter
+    index = read_choice(reply, Options(options)).answer
+    return ascii_uppercase[index] if isinstance(index, int) else None
 
 
-def read_choice(reply: str, options: Sequence[str], *, numbered: bool = False) -> Reading:
-    """The letter, and the rule that gave it.
-
-    "Answer: 3" means the third option unless the options are themselves numbers. `numbered` says
-    that they were shown as 1, 2, 3, so that it means the third even then.
-    """
-    if len(options):
-        shown = Options(list(options)[: len(ascii_uppercase)])
-        parsed = Reply(to_prose(reply), shown, numbered)
-        for ground, apply in _GROUNDS.items():
-            if pick := apply(parsed):
-                return Reading(None if pick.index is None else ascii_uppercase[pick.index], ground)
+def read_choice(reply: str, options: Options) -> Reading:
+    parsed = Reply(to_prose(reply), options)
+    for ground, finders in _FINDERS.items():
+        for find in finders:
+            if options and (pick := find(parsed)):
+                return Reading(pick.index, ground)
     return Reading(None, None)
 
 
 def _declared(reply: Reply) -> Pick | None:
     """The last "Answer: B" or "la opción correcta es...", with a label or just an option's text."""
     text = reply.prose.text
-    for cue in _latest_first(cues.DECLARATION.finditer(text)):
-        if cues.ASIDE.search(reply.prose.sentence_before(cue.start()) + cue[0]):
-            continue
+    for cue in _declarations(reply):
         if pick := reply.label_at(cue.end()) or _only_text(reply, cue.end()):
             withdrawn = _latest_first(cues.WITHDRAWAL.finditer(text, cue.end()))
             return None if any(reply.label_at(it.end()) == pick for it in withdrawn) else pick
@@ -87,7 +80,9 @@ def _alone(reply: Reply) -> Pick | None:
     for start in (text.rfind("\n") + 1, 0):
         pick = reply.label_at(start, marked=True)
         if pick and _is_an_answer_line(reply, start, pick):
-            return pick
+            line = reply.prose.rest_of_line(start)
+            is_quoting = reply.options.equal_to(words(line)[1:]) is not None
+            return Pick(None) if cues.SECOND_THOUGHT.search(line) and not is_quoting else pick
     verdict = cues.VERDICT.match(text)
     if verdict and (index := reply.options.equal_to(words(verdict[0]))) is not None:
         return Pick(index)
@@ -119,13 +114,17 @@ def _endorsed(reply: Reply) -> Pick | None:
     return last if concludes or all(pick == last for _, pick in picks) else None
 
 
+def _pointed(reply: Reply) -> Pick | None:
+    """A label that ends the first line, after the reason for it."""
+    cue = cues.POINTER.search(reply.prose.rest_of_line(0))
+    return reply.label_at(cue.end()) if cue else None
+
+
 def _concluded(reply: Reply) -> Pick | None:
     """An option's text after the last "the answer is", or in a closing "Therefore..."."""
     text = reply.prose.text
-    for cue in _latest_first(cues.DECLARATION.finditer(text)):
+    for cue in _declarations(reply):
         sentence = reply.prose.rest_of_sentence(cue.end())
-        if cues.ASIDE.search(reply.prose.sentence_before(cue.start()) + cue[0]):
-            continue
         if reply.is_in_a_list(cue.end()):
             continue
         if pick := _stressed_between(reply, cue.end(), cue.end() + len(sentence)):
@@ -162,19 +161,21 @@ def _mentioned(reply: Reply) -> Pick | None:
     return _unanimous(_asserted(reply, sentence) for sentence in (first, last))
 
 
-_GROUNDS: dict[Ground, Callable[[Reply], Pick | None]] = {
-    Ground.DECLARED: _declared,
-    Ground.ALONE: _alone,
-    Ground.ENDORSED: _endorsed,
-    Ground.CONCLUDED: _concluded,
-    Ground.STRESSED: _stressed,
-    Ground.MENTIONED: _mentioned,
+_FINDERS = {
+    Ground.STATED: (_declared, _alone, _endorsed, _pointed),
+    Ground.IMPLIED: (_concluded, _stressed, _mentioned),
 }
+
+
+def _declarations(reply: Reply) -> Iterator[re.Match[str]]:
+    for cue in _latest_first(cues.DECLARATION.finditer(reply.prose.text)):
+        if not cues.ASIDE.search(reply.prose.sentence_before(cue.start()) + cue[0]):
+            yield cue
 
 
 def _is_an_answer_line(reply: Reply, start: int, pick: Pick) -> bool:
     """As against a step, an entry of a list, or the first entry of a list that was cut short."""
-    line = reply.prose.text[start : start + LONGEST_SENTENCE].partition("\n")[0]
+    line = reply.prose.rest_of_line(start)
     said = words(line)
     if len(said) == 1:
         return not reply.continues_a_list(start)
@@ -192,7 +193,7 @@ def _is_an_answer_line(reply: Reply, start: int, pick: Pick) -> bool:
 
 def _only_text(reply: Reply, start: int) -> Pick | None:
     """The option whose text is all that the line or the sentence at `start` says."""
-    line = reply.prose.text[start : start + LONGEST_SENTENCE].partition("\n")[0]
+    line = reply.prose.rest_of_line(start)
     for said in (words(line), words(reply.prose.rest_of_sentence(start))):
         for index in (reply.options.equal_to(said), reply.options.measuring(said)):
             if index is not None:

@@ -5,10 +5,11 @@ import re
 from lacre.replies.labels import NOUN
 
 
-def _phrases(pattern: str) -> re.Pattern[str]:
+def phrases(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+ANSWER = r"(?:(?:final )?answer|respuesta(?: final)?)"
 _RIGHT = r"(?:correct|right|best|closest|nearest|final|most \w{1,15}|only correct)"
 _CORRECTA = r"(?:correct[ao]|verdader[ao]|final|m[aá]s \w{1,15})"
 _THING = r"(?:option|choice|letter|match|statement|one|value)"
@@ -21,7 +22,7 @@ _HEDGE = (
 # Stops before a minus sign, which belongs to the number that follows.
 _GAP = r"(?:[\s:=>→]|-(?!\d)){0,12}"
 
-DECLARATION = _phrases(
+DECLARATION = phrases(
     r"\b(?:"
     rf"(?P<field>(?:answer|ans|respuesta|{_RIGHT} {_THING}|(?:respuesta|{_COSA}) {_CORRECTA}"
     r"|(?:my|selected|chosen) (?:option|choice))[\"']? ?(?:[:=\n]|- )"
@@ -32,28 +33,28 @@ DECLARATION = _phrases(
 )
 """Ends where the answer starts. The group `field` is the form "Answer:"."""
 
-ASIDE = _phrases(
+ASIDE = phrases(
     r"\b(?:if|had|unless|si)\b.{0,200}\b(?:were|had|was|fuera|fuese|hubiera)\b.{0,200}"
     r"\b(?:would|ser[ií]a)\b|\b(?:wrong|incorrect|tempting) (?:answer|choice)|respuesta incorrecta"
     r"|\b(?:for example|e\.g\.|por ejemplo)[,:]? [\"']"
 )
 """A declaration that is not the reply's own answer."""
 
-WITHDRAWAL = _phrases(r"\b(?:answer (?:is not|isn't|cannot be)|respuesta no es) ")
+WITHDRAWAL = phrases(r"\b(?:answer (?:is not|isn't|cannot be)|respuesta no es) ")
 
-NO_CHOICE = _phrases(
+NO_CHOICE = phrases(
     r"none\b|n/a\b|not\b|no (?:correct|valid|option|answer|s[eé]\b)|unknown|unable|cannot"
     r"|insufficient|i (?:do not|don't|cannot|can't)|ningun[ao]"
 )
 
-NO_MATCH = _phrases(
+NO_MATCH = phrases(
     r"\b(?:not (?:listed|among)|(?:not (?:\w{1,12} )?in|none of) the (?:\w{1,12} ){0,2}"
     r"(?:options|choices)|ninguna (?:de las opciones|es correcta))"
 )
 
 _LETTER = r"(?-i:[A-Z])"
 _SHOWN = rf"(?:{NOUN} \(?(?:{_LETTER}|\d\d?)\b\)?|\({_LETTER}\))"
-ENDORSEMENT = _phrases(
+ENDORSEMENT = phrases(
     # Before a label that is called right.
     rf"(?<![\w(])(?<!and )(?=(?:{_SHOWN}(?:[^\n.]{{0,80}}?)|{_LETTER})"
     rf" (?:{_IS} (?:the |la )?(?:única )?"
@@ -72,36 +73,47 @@ ENDORSEMENT = _phrases(
 )
 """Ends where a label may start."""
 
+POINTER = phrases(
+    r"(?:[^\W\d]{2}|[)°])(?: ?(?:[-=]>|[→⇒])|[.:]| [—-]) "
+    rf"(?=(?:(?:option|opci[oó]n) \w|{_LETTER})\.?$)"
+)
+"""Ends before a label that closes a line: "The square turns → B"."""
+
+SECOND_THOUGHT = phrases(
+    rf"\b(?:actually|wait|maybe|perhaps|possibly|or|mejor|quiz[aá]s?|tal vez|o),? (?:la )?"
+    rf"(?:{NOUN} )?(?:[a-z]|\d\d?)(?:$|[).?])|^\w\w?\?"
+)
+
 BOLD_LABEL = re.compile(rf"(?:(?i:{NOUN}) \(?\w\w?\b|\(?[A-Z](?:[.)](?: |\Z)|\Z))")
 
-ABOUT_AN_OPTION = _phrases(
+ABOUT_AN_OPTION = phrases(
     rf"(?:{NOUN} )?\(?\w\w?\b[^\n.]{{0,3}}\.?[^\n.]{{0,60}}"
     r"\b(?:is (?:incorrect|wrong|not (?:correct|right))|es incorrecta|no es correcta)"
     rf"|{NOUN} \(?\w\)? (?:shows|has|is an?|says|does|would|refers|describes|muestra)\b"
 )
 """A label that is being discussed or rejected, and not chosen."""
 
-CONCLUSION = _phrases(
+CONCLUSION = phrases(
     r"\b(?:therefore|thus|hence|so|in (?:conclusion|summary)|based on|given"
     r"|por (?:lo )?tanto|en (?:resumen|conclusi[oó]n)|as[ií] que)\b"
 )
 
-CONTRAST = _phrases(r"\b(?:but|pero|sino)\b")
+CONTRAST = phrases(r"\b(?:but|pero|sino)\b")
 
-REJECTED = _phrases(r"(?:,| and| y) (?:not|no)\b|\b(?:rather than|instead of|en lugar de)\b")
+REJECTED = phrases(r"(?:,| and| y) (?:not|no)\b|\b(?:rather than|instead of|en lugar de)\b")
 
-REASON = _phrases(r"\b(?:because|since|porque|ya que)\b|, (?:as|which|and)\b")
+REASON = phrases(r"\b(?:because|since|porque|ya que)\b|, (?:as|which|and)\b")
 
-DENIAL = _phrases(
+DENIAL = phrases(
     r"(?:\bnot|n't|\bno es|\brather than|\binstead of|\brules? out|\ben lugar de|\bdescarta)"
     r"(?: \w{1,10}){0,2} ?\Z"
 )
 
-VERDICT = _phrases(r"(?:yes|no|true|false|s[ií]|verdadero|falso)(?:,|\.(?! ?\d))")
+VERDICT = phrases(r"(?:yes|no|true|false|s[ií]|verdadero|falso)(?:,|\.(?! ?\d))")
 
-QUESTION = _phrases(r"(?:the (?:multiple.choice )?question|question|no\. ?\d|pregunta)")
+QUESTION = phrases(r"(?:the (?:multiple.choice )?question|question|no\. ?\d|pregunta)")
 
-REFUSAL = _phrases(
+REFUSAL = phrases(
     r"\b(?:sorry|unable|cannot|can't|(?:not|im) ?possible to|please provide|not enough|whether"
     r"|lo siento|no puedo|no es posible)\b"
 )

@@ -31,7 +31,7 @@ _ANOTHER_IN_FULL = re.compile(rf"{_JOINT}(?:\([A-Z]\)|[A-Z][.)] )")
 _AFTER_A_LABEL = re.compile(
     r" (?:is|was|and|or|because|since|as|which|seems|appears|best|es|y|o|porque|ya que|pues)\b"
 )
-_PAUSE = re.compile(r" ?(?:[.,:;!)(\n—。]|- |\Z)")
+_PAUSE = re.compile(r" ?(?:[.,:;!?)(\n—。✓✔✅]|- |\Z)| (?:because|since|porque|ya que)\b")
 _LINE_LABEL = re.compile(r"^(?:[-*•] )?(?i:option |opci[oó]n )?\(?([A-Za-z]|\d\d?)[.):]", re.M)
 
 
@@ -45,7 +45,6 @@ class Pick:
 class Reply:
     prose: Prose
     options: Options
-    numbered: bool
 
     def label_at(self, start: int, *, marked: bool = False) -> Pick | None:
         """What the label at `start` picks, or None if there is no label there.
@@ -108,7 +107,7 @@ class Reply:
 
     def _label_glued_to_its_text(self, start: int) -> Pick | None:
         """As in "H2.5", where option H is "2.5"."""
-        line = self.prose.text[start : start + LONGEST_SENTENCE].partition("\n")[0]
+        line = self.prose.rest_of_line(start)
         if not re.match(r"[A-Z][^A-Za-z]", line) or self.options.equal_to(words(line)) is not None:
             return None
         index = _index(line[0])
@@ -132,23 +131,21 @@ class Reply:
         if name.isdigit():
             if label["noun"]:
                 return True
-            means_a_value = self.options.are_quantities and not self.numbered
+            means_a_value = self.options.are_quantities and not self.options.numbered
             return not means_a_value and (enclosed or pauses or _ANOTHER.match(rest) is not None)
         if enclosed or (label["noun"] and name.isupper()):
             return True
         if name.islower():
             return pauses
-        if marked:
-            return (pauses and not rest.startswith(",")) or _ANOTHER.match(rest) is not None
         is_a_word = name in "AIY" and re.match(r" [\w\"]", rest) and not _AFTER_A_LABEL.match(rest)
-        return not is_a_word
+        return marked or not is_a_word
 
     def _is_option_text(self, start: int, name: str) -> bool:
         """Whether an option reads just so: "E. coli", "B and C", or a "3" that is no position."""
-        line = self.prose.text[start : start + LONGEST_SENTENCE].partition("\n")[0]
+        line = self.prose.rest_of_line(start)
         said = words(line)
         if len(said) == 1:
-            is_own_label = self.numbered if name.isdigit() else name.isupper()
+            is_own_label = self.options.numbered if name.isdigit() else name.isupper()
             if is_own_label and _index(name) < len(self.options):
                 return False
         return self.options.equal_to(said) is not None

@@ -1,148 +1,153 @@
-"""How chat products write an item's number and its label, in English and Spanish.
+"""How chat products say which item they are answering, in English and Spanish.
 
-Spaces are collapsed before any pattern runs and every repeat is bounded, so time stays linear.
+The patterns step over markup and never remove it, since a written answer needs its own.
 """
 
 import re
+from dataclasses import dataclass
 
-# An item's number and the label given for it. An empty label is a hedge or a refusal to choose.
-Pair = tuple[int, str]
+from lacre.replies.cues import ANSWER, DECLARATION, phrases
+from lacre.replies.labels import NOUN, Reply
+from lacre.replies.prose import to_prose
+from lacre.replies.wording import Options
 
+Entry = tuple[int, str]
+"""An item's number, and the few words that answer it."""
+
+_ONLY_AN_ITEM = "[ií]tem|question|pregunta|problema?"
 ITEM = (
-    r"(?:(?:[ií]tem|question|problem|puzzle|matrix|plate|page|pregunta|problema|ejercicio|matriz"
-    r"|l[aá]mina|p[aá]gina) ?(?:#|n[o°]\.?)?|q|#|n[o°]\.?) ?"
+    rf"(?:(?:{_ONLY_AN_ITEM}|puzzle|matrix|plate|page|ejercicio|matriz|l[aá]mina|p[aá]gina)"
+    r" ?(?:#|n[o°º]\.?)?|q|#|n[o°º]\.?) ?"
 )
-_NUMBER = r"(?P<number>\d{1,4})(?!\d)"
-_ANSWER = (
-    r"(?:(?:the|my|la|mi) )?(?:(?:final|correct|best) )?(?:answer|respuesta|choice)"
-    r"(?: (?:final|correcta))?"
-)
-_OPTION = r"(?:(?:the|la|el) )?(?:(?:option|opci[oó]n|letter|letra) )?"
-_LABEL = r"[(\[]?(?P<label>[a-z]|\d{1,2})(?![\w'’°%])[)\]]?"
-_MARK = r"(?:[-=]>|[.):=→⇒–—-])"
+_MARKUP = r"(?:[*_`$\"}]|\\[()]|\\(?:boxed|textbf|text|mathbf)\{){0,6}"
+_BULLET = r"(?:[-•+>*_`\"| ]|#{1,6} ){0,8}"
+_NUMBER = r"[(\[]?(?P<number>\d{1,4})(?!\d)\]?[*_`\"]{0,3}"
+_MARK = r" ?(?:[-=]>|[.):=→⇒–—．）：-]){1,2}"
 _IS = r"(?:is(?: actually)?|should (?:be|have been)|es|deber[ií]a ser|debe ser|ser[ií]a)"
-_BULLET = r"(?:[-•+>] ?|#{1,6} )?"
-_BLANK = r"(?:[?–—-]|n/a|blank|en blanco)"
-
-
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
-HEADING = _pattern(
-    rf"{_BULLET}(?P<word>{ITEM})?[(\[]?{_NUMBER}\]?(?! ?[-–.] ?\d{{1,4}} ?:)"
-    rf"(?P<mark> ?{_MARK}{{1,2}}(?!\d)|$)? ?"
-)
-DECLARATION = _pattern(rf"{_ANSWER}(?: {_IS})? ?:? {_OPTION}{_LABEL}")
-SUMMARY = _pattern(
-    rf"{_BULLET}(?:summary|resumen|(?:final )?answers|answer key|respuestas)\b.{{0,30}}$"
-)
 _CORRECTION = (
     r"\b(?:correction|correcci[oó]n|corrijo|rectifico|me equivoqu[eé]|mistake|I was wrong"
     r"|(?:I|to) (?:change|revise|correct)|change my|cambio (?:mi|la|el))\b"
 )
-CORRECTION = _pattern(rf"{_BULLET}{_CORRECTION}s?:?")
-# Talk of other items than the one in hand, without a number that says which.
-ELSEWHERE = _pattern(
-    rf"^{_BULLET}(?:[ií]tems|questions|preguntas) \d"
-    r"|\bthe \w{1,12}(?:st|nd|rd|th) (?:one|item|question|puzzle)\b"
-)
-# Where a line holds several items' blocks, it is broken after each match.
-RUN_ON = _pattern(
-    rf"[.;] (?={ITEM}\d{{1,4}}:)|(?:answer|respuesta): \w{{1,2}}[.,;]? (?=\d{{1,4}}[.)] )"
-)
+_SUMMARY = r"(?:summary|resumen|(?:final )?answers|answer key|respuestas)"
 
-_PAIR = _pattern(
-    rf"(?:{ITEM})?[(\[\"]?{_NUMBER}[\]\"]?(?: ?{_MARK}{{1,2}} ?| ?(?=[a-z]))(?:{_ANSWER}:? )?"
-    rf"(?:{_OPTION}\"?{_LABEL}\"?|{_BLANK})"
-    r"(?P<note> \([^()]{1,80}\))?(?: ?[,;.·•/] ?| |$)(?:and |y )?"
+BLANK = phrases(r"[?–—-]|n/a|blank|en blanco")
+SUMMARY = phrases(rf"{_BULLET}{_SUMMARY}\b.{{0,30}}$")
+ELSEWHERE = phrases(
+    rf"^{_BULLET}(?:(?:[ií]tems|questions|preguntas) \d|{_CORRECTION}s?[:*_ ]{{0,4}}$)"
+    r"|\b(?:the \w{1,12}(?:st|nd|rd|th) (?:item|question|puzzle)|for the \w{1,9}(?:st|d|th) one)\b"
 )
-_LEAD_IN = _pattern(
-    rf"(?:[^:]{{0,60}}(?:answers|respuestas|summary|resumen|{_CORRECTION})[^:]{{0,30}}: "
-    rf"|[^\d!]{{1,30}}! )?{_BULLET}(?:\{{ ?)?"
+"""Talk of other items than the one in hand, without a number that says which."""
+
+_RUN_ON = phrases(
+    rf"[.;] (?=[*_]{{0,2}}{ITEM}\d{{1,4}}[*_]{{0,2}}:)"
+    rf"|{ANSWER}[*_]{{0,2}}:[*_ ]{{1,5}}\w{{1,2}}[*_.,;]{{0,3}} (?=[*_]{{0,2}}\d{{1,4}}[.)][*_ ])"
 )
-_OPENING = _pattern(rf"(?:{_IS} )?(?:{_ANSWER}(?: {_IS})? ?:? )?{_OPTION}{_LABEL}")
-_HEDGE = _pattern(rf" ?\(?(?:or|o|u|and|y|/|,)(?: (?:or|o|maybe|quiz[aá]s?))? ?{_LABEL}(?! \w)|\?")
-_ENDING = _pattern(
-    r" ?(?:$|[.,;:](?!\d)|[(✓✔✅]|[–—-](?! ?\d{1,2}\.?$))"
-    r"| (?:because|since|instead|porque|ya que|en vez)\b"
+_HEADING = phrases(
+    rf"{_BULLET}(?P<word>{ITEM})?{_NUMBER}(?! ?[-–.] ?\d{{1,4}} ?:)"
+    rf"(?P<mark>{_MARK}(?!\d)| \|(?= )|(?(word):|\t))?(?:[*_`]{{1,3}}(?= |$))?"
+    rf"(?: {_IS}(?= (?:la )?(?:{NOUN} )?{_MARKUP}\(?(?-i:[A-Z\d])))?"
 )
-_SECOND_THOUGHT = _pattern(
-    rf"\b(?:actually|wait|maybe|perhaps|possibly|or|mejor|quiz[aá]s?|tal vez|o),? {_OPTION}"
-    r"(?:[a-z]|\d{1,2})(?:$|[).?])"
+_ENTRY = phrases(
+    rf"[*_`\"]{{0,3}}(?:{ITEM})?{_NUMBER}(?:{_MARK}{_MARKUP} ?| ?(?=[a-z?]))"
+    rf"(?:{_MARKUP}(?:(?:{ANSWER}|{NOUN}|la|the)[*: ]{{1,6}}){{0,3}}{_MARKUP}"
+    rf"[(\[]?(?P<label>[^\W\d_]|\d\d?)[)\]]?{_MARKUP}|{BLANK.pattern})"
+    r"(?P<note> \([^()]{1,80}\))?(?: ?(?:[,;·•]|[./](?!(?<=\d.)\d)) ?| |$)(?:and |y )?"
 )
-_CLOSING = _pattern(
-    r"(?:[^\W\d]{2}|[)°])(?: ?(?:[-=]>|[→⇒])|[.:]| [–—-]) "
-    r"(?:(?:option|opci[oó]n) (?=\d)|(?:option |opci[oó]n )?(?!\d))(?P<label>(?-i:[A-Z])|\d)\.?$"
+_LEAD_IN = phrases(
+    rf"(?:[^:]{{0,60}}(?:{_SUMMARY}|{_CORRECTION})[^:]{{0,30}}:[*_]{{0,2}} |[^\d!]{{1,30}}! )?"
+    rf"{_BULLET}(?:\{{ ?)?"
 )
-_MENTION = _pattern(
-    rf"(?P<aside>\b(?:as (?:in|for|with)|like|unlike|como en|que en) (?:in |el |la )?)?"
+_MENTION = phrases(
+    r"(?P<aside>\b(?:as (?:in|for|with)|like|unlike|como en|que en) (?:in |el |la )?)?"
     rf"(?:\b(?P<word>{ITEM}|(?:answer (?:to|for)|respuesta (?:a|de|del|para)(?: la| el)?) )|\b)"
-    rf"{_NUMBER}"
+    rf"{_NUMBER}(?P<link>(?:,? (?:the |my |la |mi )?{ANSWER})?(?: {_IS}:?| ?(?:[-=]>|[:→])"
+    r"|(?: (?:from|de) \S{1,6})? (?:to|a|por))[*_]{0,2} )?"
 )
-_LINK = _pattern(
-    rf"(?:,? {_ANSWER})?(?: {_IS}:?| ?(?:[-=]>|[:→])"
-    r"|(?: (?:from|de) \w{1,2})? (?:to|a|por)) "
-)
-_IS_CORRECTION = _pattern(
-    rf"{_CORRECTION}|\b(?:should be|deber[ií]a ser|sorry|actually|perd[oó]n)\b"
-)
-_MARKUP = re.compile(r"\\(?:boxed|textbf|text|mathbf)\{(\w{1,2})\}|\\[()\[\]]?|[*_`$\u200b\ufeff]")
+_CLAUSE_END = phrases(r"[.;](?: |$)|, (?=[^\W\d]{3})| (?:instead|because|since|porque|en vez)\b")
+_AMENDS = phrases(rf"{_CORRECTION}|\b(?:should be|deber[ií]a ser|sorry|actually|perd[oó]n)\b")
+# Any label picks something, if only an option that is not there.
+_PLATE = Options([""])
 
 
-def without_markup(line: str) -> str:
-    """Tabs are kept for tables, and an indent as two spaces."""
-    plain = _MARKUP.sub(lambda found: found[1] or "", line)
-    indent = "  " if line.startswith(("  ", "\t")) else ""
-    return indent + re.sub(r"[^\S\t]+", " ", plain).strip(" ")
+@dataclass(frozen=True)
+class Heading:
+    """The start of a line such as "Item 3: ..." or "3) ...", and the rest of that line."""
+
+    number: int
+    word: str = ""
+    mark: str = ""
+    place: int = 0
+    """Which line of the reply it is."""
+    indent: int = 0
+    rest: str = ""
+
+    @property
+    def names_an_item(self) -> bool:
+        """As against "Q1" or "Matrix 2", which working may hold too."""
+        return re.match(_ONLY_AN_ITEM, self.word) is not None
 
 
-def read_pairs(text: str) -> list[Pair]:
-    """The pairs of a line that holds nothing else, such as "Answers: 1-B, 2-C"."""
-    text = text.rstrip(" }")
-    lead_in = _LEAD_IN.match(text)
-    place, pairs = lead_in.end() if lead_in else 0, []
-    while found := _PAIR.match(text, place):
-        is_hedged = _SECOND_THOUGHT.search(found["note"] or "")
-        pairs.append((int(found["number"]), "" if is_hedged else found["label"] or ""))
+def lines_of(reply: str) -> list[str]:
+    """A line that runs on through several items' blocks is broken between them."""
+    spaced = re.sub(r"(?<=\S)[^\S\t\n]+", " ", "\n".join(reply.splitlines()))
+    return _RUN_ON.sub("\\g<0>\n", spaced).split("\n")
+
+
+def read_heading(place: int, line: str) -> Heading | None:
+    if not (found := _HEADING.match(line.strip())):
+        return None
+    rest = found.string[found.end() :].replace("**", "", found[0].count("**") % 2).strip()
+    rest = rest.removesuffix(" |")
+    word, indent = (found["word"] or "").lower(), len(line) - len(line.lstrip())
+    return Heading(int(found["number"]), word, found["mark"] or "", place, indent, rest)
+
+
+def read_entries(line: str) -> list[Entry]:
+    """Those of a line that holds nothing else, such as "Answers: 1-B, 2-C"."""
+    text, place, entries = _LEAD_IN.sub("", line.strip(), count=1), 0, []
+    while found := _ENTRY.match(text, place):
+        entries.append((int(found["number"]), (found["label"] or "?") + (found["note"] or "")))
         place = found.end()
-    return pairs if place == len(text) else []
+    return [] if text[place:].strip(" }") else entries
 
 
-def label_opening(text: str) -> str | None:
-    """The label that `text` starts by choosing: that of "B, since..." but not of "A circle"."""
-    found = _OPENING.match(text)
-    if not found:
-        return None
-    if _HEDGE.match(text, found.end()):
-        return ""
-    is_closed = found[0].endswith((")", "]")) or _ENDING.match(text, found.end())
-    is_a_word = found["label"].islower() and text[found.end() :].strip(".") and ")" not in found[0]
-    if is_a_word or not is_closed:
-        return None
-    return "" if _SECOND_THOUGHT.search(text, found.end()) else found["label"]
-
-
-def label_closing(text: str) -> str | None:
-    """The label that `text` ends by pointing at: "The square turns → B"."""
-    found = _CLOSING.search(text)
-    return found["label"] if found else None
-
-
-def read_mentions(text: str) -> list[Pair]:
+def read_mentions(line: str) -> list[Entry]:
     """Answers given in a sentence: "On reflection, item 3 should be D"."""
-    corrects = _IS_CORRECTION.search(text) is not None
-    pairs, unclear = [], []
-    for mention in _MENTION.finditer(text):
-        if mention["aside"] or not (mention["word"] or corrects):
+    amends = _AMENDS.search(line) is not None
+    entries, unclear = [], []
+    for mention in _MENTION.finditer(line):
+        said = _CLAUSE_END.split(line[mention.end() : mention.end() + 80])[0]
+        is_a_symbol = len(mention["word"] or "") <= len("no. ") and not said[:1].isupper()
+        if mention["aside"] or (is_a_symbol and not amends):
             continue
-        link = _LINK.match(text, mention.end())
-        label = label_opening(text[link.end() : link.end() + 80]) if link else None
         # In "row 3 should be 4" the number is no item's: a bare one must start its clause.
-        before = text[max(mention.start() - 12, 0) : mention.start()]
-        if label is not None and (mention["word"] or re.search(r"(?:[:,] (?:la |el )?)$", before)):
-            pairs.append((int(mention["number"]), label))
+        before = line[max(mention.start() - 12, 0) : mention.start()]
+        is_an_item = mention["word"] or (amends and re.search(r"[:,]\*{0,2} (la |el )?$", before))
+        is_an_answer = is_terse if amends else opens_with_a_label
+        if is_an_item and mention["link"] and is_an_answer(said):
+            entries.append((int(mention["number"]), said))
         elif mention["word"]:
-            unclear.append((int(mention["number"]), ""))
+            unclear.append((int(mention["number"]), "?"))
     # A correction that cannot be read still withdraws the answer that it is about.
-    return pairs or (unclear if re.search(_CORRECTION, text, re.IGNORECASE) else [])
+    return entries or (unclear if re.search(_CORRECTION, line, re.IGNORECASE) else [])
+
+
+def opens_with_a_label(text: str) -> bool:
+    """As "B, since..." does, and "A circle" and "1. Look" do not."""
+    is_a_step = re.match(r"\W{0,4}\d\d?[.)]\W{1,4}\w", text)
+    return not is_a_step and bool(Reply(to_prose(text), _PLATE).label_at(0, marked=True))
+
+
+def is_terse(text: str) -> bool:
+    """Whether it has the look of an answer, a label or a value, and not of a step."""
+    return bool(text) and (
+        not re.search(r"(?<![\\\w])[^\W\d_]{4}", text) or opens_with_a_label(text)
+    )
+
+
+def declares(text: str) -> bool:
+    reply = Reply(to_prose(text), _PLATE)
+    cues = DECLARATION.finditer(reply.prose.text)
+    return any(
+        (cue["field"] and cue.end() < cue.endpos) or reply.label_at(cue.end()) for cue in cues
+    )

@@ -14,6 +14,7 @@ READ_AT_EACH_END = 50_000
 
 _THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad)"
 _THOUGHT_TAG = re.compile(rf"<(/?){_THOUGHT}>|\[(/?)THINK\]", re.IGNORECASE)
+_INVISIBLE = re.compile(r"[\u200b-\u200f\ufeff]")
 _BIBLIOGRAPHY = re.compile(
     r"\n[#* ]{0,8}(?:references|referencias|bibliograf[ií]a|bibliography)[:* ]{0,5}\n", re.I
 )
@@ -24,7 +25,7 @@ _REWRITES = [
         (r"<\|[a-z_]{1,20}\|>|(?i:</(?:final_)?answer>|</s>|<br ?/?>|<end_of_\w{1,12}>)", "\n"),
         (r"</?(?:b|strong)>|(?<!\w)__(?=[^\W_])|(?<=[^\s_])__(?!\w)", "**"),
         (r"\\(?:text|math)(?:bf|rm|it|sf|tt)?\b|\\(?:left|right|displaystyle)\b", ""),
-        (r"\\[()\[\]]|</?(?:i|em|u|p|sub|sup)>|[$`{}\u200b-\u200f\ufeff]", ""),
+        (r"\\[()\[\]]|</?(?:i|em|u|p|sub|sup)>|[$`{}]", ""),
         (r"\\[,;! ]|\\q?quad\b", " "),
         (r"(?<=[.\]:])\[\d{1,3}\](?=[\[\s]|\Z)", ""),  # citation marks
         (r"[“”«»]", '"'),
@@ -42,6 +43,9 @@ class Prose:
     text: str
     bold: list[tuple[int, int]]
     """Where each stretch that was in bold starts and ends."""
+
+    def rest_of_line(self, start: int) -> str:
+        return self.text[start : start + LONGEST_SENTENCE].partition("\n")[0]
 
     def rest_of_sentence(self, start: int) -> str:
         window = self.text[start : start + LONGEST_SENTENCE]
@@ -67,8 +71,8 @@ def without_markup(text: str) -> str:
 
 
 def to_prose(reply: str) -> Prose:
-    aloud = outside_thoughts(reply.replace("\r\n", "\n").replace("\r", "\n")).strip()
-    spoken = _both_ends(without_markup(_both_ends(aloud)))  # normalising can lengthen it
+    ends = _both_ends(aloud(reply).strip())
+    spoken = _both_ends(without_markup(ends))  # normalising can lengthen it
     pieces: list[str] = []
     bold = []
     length = 0
@@ -95,8 +99,9 @@ def _both_ends(text: str) -> str:
     return f"{text[:READ_AT_EACH_END]}…\n…{text[-READ_AT_EACH_END:]}"
 
 
-def outside_thoughts(reply: str) -> str:
+def aloud(reply: str) -> str:
     """What is outside thinking tags. Some servers drop the opening tag; a cut reply has no end."""
+    reply = "\n".join(_INVISIBLE.sub("", reply).splitlines())
     kept: list[str] = []
     start, thinking = 0, False
     for tag in _THOUGHT_TAG.finditer(reply):

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from string import ascii_uppercase
 
 from lacre.replies.prose import LONGEST_SENTENCE, without_markup
 
@@ -39,10 +40,14 @@ def is_negative(passage: Words) -> bool:
 
 
 class Options:
-    """An item's options. A method that picks one gives its index, or None when in doubt."""
+    """An item's options. A method that picks one gives its index, or None when in doubt.
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+    "Answer: 3" means the third option unless the options are themselves numbers. `numbered` says
+    that they were shown as 1, 2, 3, so that it means the third even then.
+    """
+
+    def __init__(self, texts: Sequence[str], numbered: bool = False) -> None:
+        self._texts, self.numbered = list(texts)[: len(ascii_uppercase)], numbered
 
     def __len__(self) -> int:
         return len(self._texts)

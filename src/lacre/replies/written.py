@@ -4,68 +4,34 @@ The text is taken as the model wrote it. Whether it can be read is for marking t
 """
 
 import re
-from collections.abc import Mapping
 
 from lacre.answers.forms import Form, Kind
-from lacre.answers.kinds import Written, canonical, written
+from lacre.answers.kinds import canonical, written
 from lacre.errors import InputError
-from lacre.replies.prose import READ_AT_EACH_END, outside_thoughts
+from lacre.replies.blocks import item_blocks as item_blocks
+from lacre.replies.cues import ANSWER
+from lacre.replies.prose import READ_AT_EACH_END, aloud
 
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _BRACE = re.compile(r"\\.|[{}]")
-_ANSWER = r"(?:final answer|answer|respuesta final|respuesta)"
 _LINE = re.compile(
-    rf"\b{_ANSWER}[*_ ]{{0,4}}(?:is |es )?[:：=][*_]{{0,3}}|^#+ {_ANSWER}$", re.I | re.M
+    rf"\b{ANSWER}[*_ ]{{0,4}}(?:is |es )?[:：=][*_]{{0,3}}|^#+ {ANSWER}$", re.I | re.M
 )
-_SENTENCE = re.compile(rf"\b{_ANSWER} (?:correcta )?(?:is|es) ", re.IGNORECASE)
+_SENTENCE = re.compile(rf"\b{ANSWER} (?:correcta )?(?:is|es) ", re.IGNORECASE)
 _DISPLAYED = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]", re.DOTALL)
-_ITEM = r"(?:[ií]tem|question|pregunta|problema?)"
-_NAMED = re.compile(rf"^[#*_> -]{{0,8}}{_ITEM} ?(\d{{1,4}})\b[*_.:)–— ]{{0,8}}", re.I | re.M)
-_NUMBERED = re.compile(r"^[#*_>| -]{0,8}(\d{1,4})[*_]{0,2}(?:[.:)]| ?\|)[*_]{0,2}\s", re.MULTILINE)
 _LONGEST_BARE = 200
 _MOST_BARE_WORDS = 4
 
 
-def read_written(reply: str, form: Form) -> Written | None:
+def read_written(reply: str, form: Form) -> str | None:
     """Of a box and an "Answer:" line, the later one counts."""
-    text = outside_thoughts(reply)[-READ_AT_EACH_END:]
-    boxes, line = list(_BOX.finditer(text)), _last(_LINE, text)
-    if boxes and not (line and line.start() > boxes[-1].start()):
+    text = aloud(reply)[-READ_AT_EACH_END:]
+    boxes, lines = list(_BOX.finditer(text)), list(_LINE.finditer(text))
+    if boxes and not (lines and lines[-1].start() > boxes[-1].start()):
         return _as_answer(_boxed(text, boxes, form))
-    if cue := line or _last(_SENTENCE, text):
-        return _as_answer(_following(text[cue.end() :]))
-    return _bare(text.strip(), form)
-
-
-def read_pasted_written(reply: str, forms: Mapping[int, Form]) -> dict[int, Written]:
-    """By item number, from blocks headed "Item 3", or else from a numbered list."""
-    text = outside_thoughts(reply)
-    named = item_blocks(text)
-    found, answers = named or _blocks(text, _NUMBERED), {}
-    for number, form in forms.items():
-        for block in reversed(found.get(number, [])[-3:]):
-            first_line = block.strip().partition("\n")[0].strip("| ")
-            if given := read_written(block, form) or (not named and _bare(first_line, form)):
-                answers[number] = given
-                break
-    return answers
-
-
-def item_blocks(reply: str) -> dict[int, list[str]]:
-    """What follows each heading such as "Item 3", by that number."""
-    return _blocks(reply, _NAMED)
-
-
-def _blocks(text: str, heading: re.Pattern[str]) -> dict[int, list[str]]:
-    heads = list(heading.finditer(text))
-    found: dict[int, list[str]] = {}
-    for head, after in zip(heads, [*heads[1:], None], strict=False):
-        found.setdefault(int(head[1]), []).append(text[head.end() : after and after.start()])
-    return found
-
-
-def _last(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    return next(reversed(list(pattern.finditer(text))), None)
+    if cues := lines or list(_SENTENCE.finditer(text)):
+        return _as_answer(_following(text[cues[-1].end() :]))
+    return _as_answer(text) if _is_bare(text.strip(), form) else None
 
 
 def _boxed(text: str, boxes: list[re.Match[str]], form: Form) -> str:
@@ -101,12 +67,10 @@ def _following(text: str) -> str:
     return sentence.strip().removesuffix(".").strip("*_` ")
 
 
-def _bare(text: str, form: Form) -> Written | None:
+def _is_bare(text: str, form: Form) -> bool:
     """A reply with no cue counts only if it is an answer and nothing else."""
     is_wordy = form.kind == Kind.TEXT and len(text.split()) > _MOST_BARE_WORDS
-    if "\n" in text or len(text) > _LONGEST_BARE or is_wordy or not _is_read(text, form):
-        return None
-    return written(text)
+    return "\n" not in text and len(text) <= _LONGEST_BARE and not is_wordy and _is_read(text, form)
 
 
 def _is_read(text: str, form: Form) -> bool:
@@ -116,8 +80,8 @@ def _is_read(text: str, form: Form) -> bool:
         return False
 
 
-def _as_answer(text: str) -> Written | None:
+def _as_answer(text: str) -> str | None:
     try:
-        return written(text)
+        return answer.text if (answer := written(text)) else None
     except InputError:
         return None

@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
-from string import ascii_uppercase
 
 from pydantic import Field
 
 from lacre.fields import Record
-from lacre.replies.choice import read_choice
-from lacre.replies.written import read_written
+from lacre.replies.reading import read_block
+from lacre.replies.wording import Options
 from lacre.runner.prompts import Question
 from lacre.runner.provider import Reply, Stop
 
@@ -58,8 +57,6 @@ def read_reply(question: Question, reply: Reply) -> tuple[Outcome, int | str | N
         return Outcome(reply.stop.value), None
     if not reply.text.strip():
         return Outcome.EMPTY, None
-    if question.form:
-        answer = read_written(reply.text, question.form)
-        return (Outcome.ANSWERED, answer.text) if answer else (Outcome.UNREAD, None)
-    letter = read_choice(reply.text, question.options, numbered=question.numbered).letter
-    return (Outcome.ANSWERED, ascii_uppercase.index(letter)) if letter else (Outcome.UNREAD, None)
+    wanted = question.form or Options(question.options, question.numbered)
+    answer = read_block(reply.text, wanted).answer
+    return Outcome.UNREAD if answer is None else Outcome.ANSWERED, answer

@@ -22,8 +22,7 @@ from lacre.errors import InputError
 from lacre.fields import Record
 from lacre.items.item import Item
 from lacre.pages.translation import N_
-from lacre.replies.pasted import read_pasted
-from lacre.replies.written import read_pasted_written
+from lacre.replies.reading import read_pasted
 from lacre.runner.clock import Clock
 from lacre.runner.journal import Journal, open_journal
 from lacre.secrecy.envelopes import PrivateKey
@@ -131,7 +130,7 @@ class Chat:
         self.require(ChatStep.REPLIED)
         if not reply.strip() or len(reply) > MAX_PASTED:
             raise InputError(N_("Paste the model's reply: at most a million characters at a time."))
-        choices = {} if self.clock.ran_out else _read(reply, self.items)
+        choices = {} if self.clock.ran_out else read_pasted(reply, self.items)
         self._record(Event(kind="pasted", at=self._now(), text=reply, choices=choices))
 
     def confirm(self, choices: Mapping[int, int | str]) -> None:
@@ -184,13 +183,6 @@ class Chat:
             self.sitting = finish_sitting(
                 self.desk, self.booklet, self.sitting, answers, seconds=self.clock.seconds
             )
-
-
-def _read(reply: str, items: Mapping[int, Item]) -> dict[int, int | str]:
-    labels = {number: item.option_labels() for number, item in items.items() if item.options}
-    forms = {number: item.form for number, item in items.items() if item.form}
-    written = {number: it.text for number, it in read_pasted_written(reply, forms).items()}
-    return {**read_pasted(reply, labels), **written}
 
 
 def _takes(item: Item, given: int | str) -> bool:
