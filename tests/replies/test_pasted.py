@@ -91,6 +91,7 @@ def test_layouts_are_read_with_either_kind_of_label(layout, labels, chosen):
         ("Page 1\n1. It turns\nAnswer: B\n2. It grows\nAnswer: C", "BC...."),
         ("Item 1 is B because it turns\nItem 2 should be C, not D. Q3 is A.", "BCA..."),
         ("| 1 | turns | Answer: B |\n| 2 | grows | Answer: C |", "BC...."),
+        ("Item 1: hard\nItem 2: hard\n1. Answer: B\n2. Answer: C", "BC...."),
         ("I cannot help with that.", "......"),
     ],
 )

@@ -56,3 +56,9 @@ def test_a_pasted_reply_is_read_item_by_item(reply):
     items = {2: item_with(form=NUMBER), 3: item_with(form=METRES), 4: item_with(form=NUMBER)}
 
     assert read_pasted(reply, items) == {2: "1/2", 3: "4 km"}
+
+
+def test_a_declared_entry_is_kept_even_if_it_cannot_be_understood():
+    items = dict.fromkeys([1, 2, 3], item_with(form=NUMBER))
+
+    assert read_pasted("1. \\boxed{y}\n2. Answer: z\n3. w", items) == {1: "y", 2: "z"}

@@ -78,7 +78,8 @@ class _Cutter:
         elif heading and heading.word and self._heads_an_item(heading):
             self._open(heading, heading.rest)
         elif heading and not heading.word and (heading.mark or (entries and is_in_a_list)):
-            self._take_numbered(heading, line, entries[0][1] if entries else heading.rest)
+            is_bare = entries and not declares(heading.rest)
+            self._take_numbered(heading, line, entries[0][1] if is_bare else heading.rest)
         else:
             self._take_prose(line)
 
@@ -130,8 +131,8 @@ class _Cutter:
         is_inside = block and self._is_inside(block, heading, is_a_step)
         self.step = 0 if block and is_inside and not block.heading.names_an_item else number
         if block and is_inside:
-            is_listed = is_terse(rest) and number == (block.inner[-1][0] + 1 if block.inner else 1)
-            if declares(rest) and (is_listed or block.is_answered):
+            is_next = number == (block.inner[-1][0] + 1 if block.inner else 1)
+            if declares(rest) and (block.is_answered or (is_next and numbering.read_entries(line))):
                 block.inner.append((number, rest))
             elif is_terse(rest) and not declares(rest):
                 self.take_list([(number, rest)], line)

@@ -22,7 +22,7 @@ _OTHER_TITLE = phrases(r"(?:row|column|step|option|cell|fila|columna|paso|opci[o
 
 def is_row(line: str) -> bool:
     """The bars of an absolute value make no row, and nor does the tab after a list's "3."."""
-    return bool(re.search(r"^\|[^|]*\|.*\|$| \| |^\w{1,9}\||(?<!\d[.)])\t", line.strip()))
+    return bool(re.search(r"^\|[^|]*\|.*\|$| \| |^[\w:-]+\||(?<!\d[.)])\t", line.strip()))
 
 
 def read_table(lines: Sequence[str]) -> list[Entry] | None:
@@ -30,7 +30,11 @@ def read_table(lines: Sequence[str]) -> list[Entry] | None:
     rows = [_cells(line) for line in lines if line.strip("|:- \t")]
     if not rows or _OTHER_TITLE.fullmatch(rows[0][0]):
         return []
-    return _read_down(_turned(rows)) or _read_down(rows) or None
+    entries = _read_down(_turned(rows)) or _read_down(rows)
+    is_about_items = _ITEM_TITLE.fullmatch(rows[0][0]) or re.search(r"\d", rows[0][0])
+    if entries and not (is_about_items or any(map(_columns, rows))):
+        return []
+    return entries or None
 
 
 def _cells(line: str) -> Row:

@@ -39,6 +39,8 @@ def read_pasted(reply: str, items: Mapping[int, Item]) -> dict[int, int | str]:
 
 
 def _read_about(item: Item, block: Block) -> Reading:
+    if item.form and block.may_be_working:
+        return Reading(None, None)  # any line of arithmetic could pass for a written answer
     options = Options([option.text for option in item.options], item.labels == Labels.NUMBERS)
     reading = read_block(block.text, item.form or options)
     if reading.ground or block.heading.word or block.may_be_working:
