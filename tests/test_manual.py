@@ -30,6 +30,11 @@ def commands(page):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("lacre ")]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def resolved(words):
     """The command that the first words name, and the words that are left."""
     command, words = typer.main.get_command(app), list(words)
@@ -49,8 +54,10 @@ def test_every_command_option_and_link_exists(page):
         command, rest = resolved(mention.split())
         known = {option for parameter in command.params for option in parameter.opts}
         assert {word for word in rest if word.startswith("--")} <= known | {"--help"}, mention
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", re.sub(r"`[^`]*`", "", text))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", re.sub("`.*?`", "", text)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 def test_every_page_is_reached_from_the_readme():
@@ -68,6 +75,11 @@ def test_the_python_examples_hold():
         str(ROOT / "docs/ranking-audit.md"), module_relative=False, encoding="utf-8"
     )
     assert (outcome.failed, outcome.attempted > 0) == (0, True)
+
+
+def unspaced(text):
+    """Where a line wraps, and how a table is padded, depend on the terminal."""
+    return re.sub(r"[\s─]+", " ", text).strip()
 
 
 class Reader:
@@ -125,7 +137,8 @@ def test_a_benchmark_is_run_backed_up_and_checked_as_the_manual_says(reader):
 
 
 def test_the_commands_on_files_run_as_the_manual_says(reader):
-    (reader.folder / "leaderboard.csv").write_text("model,maths,code\na,88,70\nb,80,76\n")
+    (leaderboard,) = blocks(ROOT / "docs/ranking-audit.md", "csv")
+    (reader.folder / "leaderboard.csv").write_text(leaderboard)
     rows = (",".join(map(str, row)) for row in simulate(60, [-1, 0, 1]).astype(int))
     (reader.folder / "responses.csv").write_text("\n".join(["q1,q2,q3", *rows]))
     shutil.copytree(ROOT / "docs/example", reader.folder / "docs/example")
@@ -134,7 +147,8 @@ def test_the_commands_on_files_run_as_the_manual_says(reader):
     )
     vision, *runs = commands(ROOT / "docs/mmmu-pro.md")[:3]
 
-    assert "a leads b" in reader.run(audit)
+    (report,) = blocks(ROOT / "docs/ranking-audit.md", "text")
+    assert unspaced(report) in unspaced(reader.run(audit))
     assert "Rasch" in reader.run(calibrate)
     reader.run(vision)
     reader.env["OPENAI_API_KEY"] = "made up"

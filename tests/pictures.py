@@ -1,0 +1,122 @@
+"""`python -m tests.pictures`: retake the walk-through's pictures, and print its commands' output.
+
+It needs Linux. The items are generated, and a stand-in model gets every third one wrong.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+from playwright.sync_api import expect, sync_playwright
+
+from lacre.matrices import draw_plate, generate_test
+from tests import chromium
+from tests.runner.standin import StandIn
+from tests.scans import as_pdf, opened
+from tests.walk import Operator
+
+PICTURES = Path(__file__).parents[1] / "docs/pictures"
+WINDOW = {"width": 1000, "height": 720}
+MARGIN = 12
+# Just before one of these buttons is pressed, the page is photographed under this name.
+BEFORE = {"Save the keys": "keys", "Open and freeze": "open"}
+
+
+class Photographer(Operator):
+    """Keeps the desk in its usual place in a home folder, so that output is as a reader sees it."""
+
+    def __init__(self, page, folder):
+        super().__init__(page, folder)
+        self.desk = folder / ".local/share/lacre/desk"
+
+    def at_desk(self, *arguments):
+        done = subprocess.run(
+            [sys.executable, "-m", "lacre", "desk", *arguments],
+            env={**os.environ, "XDG_DATA_HOME": str(self.desk.parents[1])},
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=True,
+        )
+        printed = f"$ lacre desk {arguments[0]}\n{done.stdout}"
+        print(printed.replace(str(self.folder), "~"), flush=True)
+        # Setting up pastes this into the page, which must not show the folder's path.
+        return "\n".join(line for line in done.stdout.splitlines() if " age1" in line)
+
+    def press(self, name):
+        if name in BEFORE:
+            self.photograph(BEFORE[name], "main h1", "main form")
+        super().press(name)
+
+    def photograph(self, name, *selectors):
+        """The part of the page that holds the first match of each selector."""
+        self.page.wait_for_function("[...document.images].every(image => image.complete)")
+        self.page.mouse.move(0, 0)
+        self.page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
+        self.page.locator("textarea").evaluate_all(
+            "all => all.forEach(box => box.style.height = box.scrollHeight + 4 + 'px')"
+        )
+        boxes = [self.page.locator(selector).first.bounding_box() for selector in selectors]
+        edges = (
+            min(box["x"] for box in boxes) - MARGIN,
+            min(box["y"] for box in boxes) - MARGIN,
+            max(box["x"] + box["width"] for box in boxes) + MARGIN,
+            max(box["y"] + box["height"] for box in boxes) + MARGIN,
+        )
+        page = opened(self.page.screenshot(full_page=True, animations="disabled"))
+        page.crop(edges).quantize().save(PICTURES / f"{name}.png", optimize=True)
+
+
+def walk(operator):
+    generated = generate_test(Random(1), 12)
+    key = "".join("ABCDEF"[one.answer] for one in generated)
+
+    def model(call):
+        wrong = call.number % 3 == 0
+        return f"Answer: {'ABCDEF'[generated[call.number - 1].answer - wrong]}"
+
+    operator.draft("Winter matrices", minutes=20)
+    operator.upload("winter.pdf", as_pdf([opened(draw_plate(one.matrix)) for one in generated]))
+    expect(operator.page.locator(".page")).to_have_count(len(generated))
+    operator.photograph("pages", ".steps", ".page")
+    operator.press("Give the answers")
+    operator.type(key[:4])
+    operator.photograph("answers", "#answer")
+    operator.type(key[4:] + key)
+    operator.seal_and_open()
+    operator.take_booklet_to_desk()
+    with StandIn(model) as server:
+        named = ["--model", "openai-compatible/my-model", "--base-url", server.url]
+        operator.at_desk("sit", *named, "--yes", *operator.unlocking)
+    with operator.desk_page("mark"):
+        operator.page.locator("a[href$='/together']").click()
+        operator.page.wait_for_load_state()
+        expect(operator.page.locator("#place")).to_have_text("Item 1")
+        operator.type(key[:4])
+        operator.photograph("marking", "#bench")
+        operator.type(key[4:])
+        operator.page.locator("#save").click()
+        expect(operator.page.get_by_text("Marking finished")).to_be_visible()
+    operator.at_desk("status")
+    operator.at_desk("export")
+    operator.publish()
+    operator.photograph("published", "main header", "main table")
+
+
+def main():
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(
+            executable_path=chromium.on_path(), args=chromium.QUIET
+        )
+        operator = Photographer(browser.new_page(locale="en-GB", viewport=WINDOW), Path(folder))
+        with operator.set_up() as site:
+            print("$ lacre serve", site.log.read_text().replace(folder, "~"), sep="\n")
+            walk(operator)
+
+
+if __name__ == "__main__":
+    main()
