@@ -3,15 +3,15 @@ from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.urls import reverse
 
-from lacre.site.exams import practice_sets
 from lacre.site.exams.practice_sets import generate_practice_sets
+from lacre.site.intake import readers
 from lacre.site.models import Exam, Item
 from tests.site.cast import make_user, text_of
 
 
 @pytest.fixture
 def quick_plates(monkeypatch):
-    monkeypatch.setattr(practice_sets, "draw_plate", lambda one: one.model_dump_json().encode())
+    monkeypatch.setattr(readers, "draw_plate", lambda one, _: one.model_dump_json().encode())
 
 
 @pytest.mark.slow

@@ -68,10 +68,10 @@ def _merge(document: formats.CountsFile, imported: Imported) -> None:
     stored = list(exam.sittings.prefetch_related("counts"))
     typed = [sitting for sitting in stored if sitting.desk_id is None]
     by_desk_id = {sitting.desk_id: sitting for sitting in stored if sitting.desk_id}
-    # Voided attempts go first, since a repeat is allowed only once its forerunner is void.
-    for attempt in sorted(document.sittings, key=lambda attempt: attempt.void is None):
-        known = by_desk_id.get(attempt.id) or _take_typed_twin(typed, attempt)
-        by_desk_id[attempt.id] = _merge_sitting(known, attempt, imported)
+    # Voided sittings go first, since a repeat is allowed only once its forerunner is void.
+    for reported in sorted(document.sittings, key=lambda reported: reported.void is None):
+        known = by_desk_id.get(reported.id) or _take_typed_twin(typed, reported)
+        by_desk_id[reported.id] = _merge_sitting(known, reported, imported)
 
     logged = set(exam.showings.values_list("id", flat=True))
     typed_in = set(exam.showings.filter(typed=True).values_list("sitting_id", flat=True))
@@ -84,30 +84,30 @@ def _merge(document: formats.CountsFile, imported: Imported) -> None:
             imported.other_changes += 1
 
 
-def _take_typed_twin(typed: list[Sitting], attempt: formats.Sitting) -> Sitting | None:
-    """The typed-in sitting that is this same attempt, if the operator was ahead of the file."""
-    same = (formats.name_key(attempt.entrant.name), attempt.mode, attempt.presentation)
+def _take_typed_twin(typed: list[Sitting], reported: formats.Sitting) -> Sitting | None:
+    """The typed-in sitting that is this same one, if the operator was ahead of the file."""
+    same = (formats.name_key(reported.entrant.name), reported.mode, reported.presentation)
     twins = [one for one in typed if (one.entrant_key, one.mode, one.presentation) == same]
-    figures = {_figures(count) for count in attempt.counts}
+    figures = {_figures(count) for count in reported.counts}
     agreeing = [one for one in twins if figures & set(map(_figures, one.counts.all()))]
-    alike = [one for one in twins if (one.voided_at is None) == (attempt.void is None)]
+    alike = [one for one in twins if (one.voided_at is None) == (reported.void is None)]
     twin = next(iter(agreeing + alike), None)
     if twin:
         typed.remove(twin)
     return twin
 
 
-def _merge_sitting(known: Sitting | None, attempt: formats.Sitting, imported: Imported) -> Sitting:
+def _merge_sitting(known: Sitting | None, reported: formats.Sitting, imported: Imported) -> Sitting:
     exam = imported.exam
     if known is None:
-        sitting = results.add_sitting(exam, attempt, typed=False)
+        sitting = results.add_sitting(exam, reported, typed=False)
         imported.other_changes += 1
     else:
         sitting = known
-        results.check_clock(exam, attempt)
-        offered: dict[str, object] = {"desk_id": attempt.id, "seconds": attempt.seconds}
-        if attempt.void and sitting.voided_at is None:
-            offered |= {"voided_at": attempt.void.at, "void_reason": attempt.void.reason}
+        results.check_clock(exam, reported)
+        offered: dict[str, object] = {"desk_id": reported.id, "seconds": reported.seconds}
+        if reported.void and sitting.voided_at is None:
+            offered |= {"voided_at": reported.void.at, "void_reason": reported.void.reason}
         news = {
             name: value
             for name, value in offered.items()
@@ -116,14 +116,14 @@ def _merge_sitting(known: Sitting | None, attempt: formats.Sitting, imported: Im
         imported.other_changes += Sitting.objects.filter(pk=sitting.pk).update(**news)
 
     published = list(known.counts.all()) if known else []
-    markings = {count.id: count.markings for count in attempt.counts}
+    markings = {count.id: count.markings for count in reported.counts}
     for old in published:
         if markings.get(old.desk_id or "", 0) > old.markings:
             old.markings = markings[old.desk_id or ""]
             old.save(update_fields=["markings"])
             imported.other_changes += 1
-    new = _unpublished(attempt.counts, published)
-    _check_starts_from_the_board(attempt, new, published)
+    new = _unpublished(reported.counts, published)
+    _check_starts_from_the_board(reported, new, published)
     for count in new:
         if published and count.reason is None:
             with speaking(exam.language):
@@ -134,17 +134,17 @@ def _merge_sitting(known: Sitting | None, attempt: formats.Sitting, imported: Im
 
 
 def _check_starts_from_the_board(
-    attempt: formats.Sitting, new: Sequence[formats.Count], published: Sequence[Count]
+    reported: formats.Sitting, new: Sequence[formats.Count], published: Sequence[Count]
 ) -> None:
     """Voiding an item at the desk must not undo a correction that was typed on the site."""
-    known = attempt.counts[: len(attempt.counts) - len(new)]
+    known = reported.counts[: len(reported.counts) - len(new)]
     if not (known and new and published and all(count.voided_item for count in new)):
         return
     if _figures(known[-1]) != _figures(published[-1]):
         raise InputError(
             "The board gives {name} {board}, and the desk voided an item starting from {desk}. "
             "Correct whichever is wrong, then upload the counts again.",
-            name=attempt.entrant.name,
+            name=reported.entrant.name,
             board=published[-1].correct,
             desk=known[-1].correct,
         )

@@ -17,31 +17,31 @@ def latest_count(sitting: Sitting) -> Count | None:
     return counts[-1] if counts else None
 
 
-def add_sitting(exam: Exam, attempt: formats.Sitting, *, typed: bool) -> Sitting:
-    """Store an attempt, without its counts."""
-    name = attempt.entrant.name
-    if attempt.presentation not in presentations(exam):
+def add_sitting(exam: Exam, reported: formats.Sitting, *, typed: bool) -> Sitting:
+    """Store a sitting, without its counts."""
+    name = reported.entrant.name
+    if reported.presentation not in presentations(exam):
         raise InputError(
             "The sitting of {name} has a presentation that this test lacks.", name=name
         )
-    check_clock(exam, attempt)
+    check_clock(exam, reported)
     try:
         with transaction.atomic():
             return Sitting.objects.create(
-                desk_id=None if typed else attempt.id,
+                desk_id=None if typed else reported.id,
                 exam=exam,
-                entrant_kind=attempt.entrant.kind,
+                entrant_kind=reported.entrant.kind,
                 entrant_name=name,
                 entrant_key=formats.name_key(name),
-                provider=attempt.provider or "",
-                shown_before=attempt.shown_before,
-                mode=attempt.mode,
-                presentation=attempt.presentation,
-                method=attempt.method,
-                started=attempt.started,
-                seconds=attempt.seconds,
-                void_reason=attempt.void.reason if attempt.void else "",
-                voided_at=attempt.void.at if attempt.void else None,
+                provider=reported.provider or "",
+                shown_before=reported.shown_before,
+                mode=reported.mode,
+                presentation=reported.presentation,
+                method=reported.method,
+                started=reported.started,
+                seconds=reported.seconds,
+                void_reason=reported.void.reason if reported.void else "",
+                voided_at=reported.void.at if reported.void else None,
             )
     except IntegrityError:
         raise InputError(
@@ -50,11 +50,11 @@ def add_sitting(exam: Exam, attempt: formats.Sitting, *, typed: bool) -> Sitting
         ) from None
 
 
-def check_clock(exam: Exam, attempt: formats.Sitting) -> None:
-    if (attempt.seconds or 0) > exam.time_limit:
+def check_clock(exam: Exam, reported: formats.Sitting) -> None:
+    if (reported.seconds or 0) > exam.time_limit:
         raise InputError(
             "The time of {name} is over the test's limit. What comes after the limit is blank.",
-            name=attempt.entrant.name,
+            name=reported.entrant.name,
         )
 
 

@@ -39,7 +39,7 @@ def type_count(
     lock_benchmark(exam)
     count = _new_count(exam, correct, marking)
     earlier = exam.showings.filter(at__date__lte=started.date()).values_list("to", flat=True)
-    attempt = formats.Sitting(
+    reported = formats.Sitting(
         id=new_id(),
         entrant=entrant,
         provider=provider,
@@ -50,7 +50,7 @@ def type_count(
         started=started,
         seconds=seconds,
     )
-    sitting = results.add_sitting(exam, attempt, typed=True)
+    sitting = results.add_sitting(exam, reported, typed=True)
     results.add_count(sitting, count, typed=True)
     Showing.objects.create(exam=exam, sitting=sitting, to=provider, at=started, typed=True)
     retire_if_spent(exam)

@@ -5,7 +5,7 @@ from django.db import transaction
 from lacre.errors import InputError
 from lacre.formats.booklet import Booklet
 from lacre.formats.records import Document
-from lacre.formats.seals import Seal, SealsFile
+from lacre.formats.seals import SealsFile
 from lacre.secrecy.envelopes import enclose
 from lacre.site.exams.lifecycle import lock_benchmark, presentations
 from lacre.site.exams.overview import waiting_sheets
@@ -13,7 +13,7 @@ from lacre.site.intake.keys import required_keys
 from lacre.site.log import Action, record
 from lacre.site.models import Exam, State, User
 from lacre.site.rules import require_operator
-from lacre.site.stored_items import as_record, items_of
+from lacre.site.stored_items import as_record, items_of, seal_of
 from lacre.terms import Language, Pool
 
 
@@ -37,7 +37,7 @@ def export_booklet(exam: Exam, *, actor: User) -> bytes:
 def export_seals(exam: Exam, *, actor: User) -> bytes:
     _begin(Action.EXPORTED_SEALS, exam, actor)
     items = items_of(exam).select_related("sealed_to")
-    seals = {one.pk: Seal(digest=one.seal_digest, secret=bytes(one.seal_secret)) for one in items}
+    seals = {one.pk: seal_of(one) for one in items}
     keys = {one.pk: one.sealed_to.seals for one in items if one.sealed_to}
     file = SealsFile(exam=exam.pk, fingerprint=exam.fingerprint, seals=seals, sealed_to=keys)
     return for_the_desk(file)

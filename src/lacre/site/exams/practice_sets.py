@@ -8,15 +8,12 @@ from random import SystemRandom
 
 from django.db import transaction
 
-from lacre.formats.records import new_id
-from lacre.items.item import Item, Option, Plate
-from lacre.matrices import Generated, draw_plate, generate
+from lacre.matrices import Generated, generate
 from lacre.pages.translation import N_, gettext, speaking
 from lacre.site.authoring.storing import add_to_draft
-from lacre.site.exams.lifecycle import open_exam
+from lacre.site.exams.lifecycle import create_exam, open_exam
 from lacre.site.intake.door import Sealed, take_in
-from lacre.site.intake.readers import as_given
-from lacre.site.log import Action, record
+from lacre.site.intake.readers import as_given, matrix_item
 from lacre.site.models import Exam, PracticeKey, State, User
 from lacre.site.rules import require_operator
 from lacre.terms import Language, Origin, Pool
@@ -56,24 +53,21 @@ def generate_practice_sets(
     `report(done, total)` is called as each plate is drawn.
     """
     require_operator(actor)
-    generated = {recipe: _generate(recipe) for recipe in missing_sets()}
-    done, total = 0, sum(map(len, generated.values()))
-    items: dict[Recipe, list[Item]] = {recipe: [] for recipe in generated}
+    missing, sealed = missing_sets(), {}
+    done, total = 0, sum(len(recipe.depths) for recipe in missing)
     # Drawing takes seconds, for which the database must not be locked.
     with ThreadPoolExecutor() as pool:
-        for recipe, puzzles in generated.items():
-            for item in pool.map(_drawn, puzzles):
-                items[recipe].append(item)
+        for recipe in missing:
+            puzzles, items = _generate(recipe), []
+            for item in pool.map(matrix_item, [puzzle.matrix for puzzle in puzzles]):
+                items.append(item)
                 report(done := done + 1, total)
-
-    sealed = {}
-    for recipe, puzzles in generated.items():
-        read = partial(as_given, items[recipe], [puzzle.answer for puzzle in puzzles])
-        sealed[recipe] = take_in(read, pool=Pool.PRACTICE, warranted=True, actor=actor)
+            read = partial(as_given, items, [puzzle.answer for puzzle in puzzles])
+            sealed[recipe] = take_in(read, pool=Pool.PRACTICE, warranted=True, actor=actor)
     with transaction.atomic():
         # Two requests may have drawn at once. They queue on this row, and the second adds nothing.
         PracticeKey.objects.select_for_update().first()
-        for recipe in generated:
+        for recipe in missing:
             if not _open_set(recipe):
                 _open(recipe, sealed[recipe], language, actor)
         return [exam for recipe in RECIPES if (exam := _open_set(recipe))]
@@ -97,20 +91,10 @@ def _generate(recipe: Recipe) -> list[Generated]:
     return list(by_grid.values())
 
 
-def _drawn(puzzle: Generated) -> Item:
-    plate = Plate(media_type="image/png", data=draw_plate(puzzle.matrix))
-    options = (Option(),) * len(puzzle.matrix.options)
-    return Item(id=new_id(), origin=Origin.GENERATED, plates=(plate,), options=options)
-
-
 def _open(recipe: Recipe, sealed: Sealed, language: Language, actor: User) -> None:
-    exam = Exam.objects.create(
-        title=recipe.title(language),
-        pool=Pool.PRACTICE,
-        language=language,
-        time_limit=60 * recipe.minutes,
-        creator=actor,
+    title, limit = recipe.title(language), 60 * recipe.minutes
+    exam = create_exam(
+        title=title, language=language, time_limit=limit, actor=actor, pool=sealed.pool
     )
-    record(Action.CREATED_TEST, actor=actor, exam=exam)
     add_to_draft(exam, sealed)
     open_exam(exam, actor=actor)

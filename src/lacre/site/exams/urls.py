@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lacre.site.exams.views import drafts, opened, operator, practice_sets
+from lacre.site.exams.views import drafts, opened, operator
 
 _one_test = [
     path("", opened.show, name="test"),
@@ -19,7 +19,7 @@ urlpatterns = [
     path("operator/", operator.overview, name="operator"),
     path("operator/keys/", operator.keys, name="keys"),
     path("operator/log/", operator.log_page, name="log"),
-    path("operator/practice-sets/", practice_sets.generate, name="generate-practice"),
+    path("operator/practice-sets/", operator.generate_practice, name="generate-practice"),
     path("operator/tests/<slug:exam_id>/sheets/", opened.sheets, name="sheets"),
     path("tests/new/", drafts.create, name="new-test"),
     path("tests/", drafts.mine, name="my-drafts"),

@@ -47,15 +47,16 @@ def composed(matrix: Matrix, labels: Labels, first: int, second: int) -> Submiss
     # Authors tend to make the right option first. Neither the plate nor the spec may show it.
     order = SystemRandom().sample(range(count), count)
     matrix = Matrix(cells=matrix.cells, options=tuple(matrix.options[at] for at in order))
-    item = Item(
-        id=new_id(),
-        origin=Origin.WRITTEN,
-        plates=(Plate(media_type="image/png", data=draw_plate(matrix, labels)),),
-        options=(Option(),) * count,
-        labels=labels,
-    )
+    item = matrix_item(matrix, Origin.WRITTEN, labels)
     key = _agreed(item, Choice(index=order.index(first)), Choice(index=order.index(second)))
     return Submission([(NewItem(item, spec=matrix.model_dump_json()), key)])
+
+
+def matrix_item(
+    matrix: Matrix, origin: Origin = Origin.GENERATED, labels: Labels = Labels.LETTERS
+) -> Item:
+    plate = Plate(media_type="image/png", data=draw_plate(matrix, labels))
+    return _pictured(plate, len(matrix.options), origin, labels)
 
 
 class _PlannedItem(Record):
@@ -93,14 +94,7 @@ def scanned(files: Sequence[tuple[str, bytes]], plan: ScanPlan) -> Submission:
         )
     scan = Scan(files)
     items = [
-        Item(
-            id=new_id(),
-            origin=Origin.SCANNED,
-            plates=(scan.plate(planned.cut),),
-            options=(Option(),) * planned.options,
-            labels=plan.labels,
-        )
-        for planned in plan.items
+        _pictured(scan.plate(it.cut), it.options, Origin.SCANNED, plan.labels) for it in plan.items
     ]
     return as_given(items, [choice.index for choice in plan.first])
 
@@ -120,3 +114,8 @@ def _agreed(item: Item, first: Answer, second: Answer) -> bytes:
     if second != first and worked_out(second, item.form) != key:
         raise InputError("The two answers differ. Nothing was sealed.")
     return key
+
+
+def _pictured(plate: Plate, options: int, origin: Origin, labels: Labels) -> Item:
+    blank = (Option(),) * options
+    return Item(id=new_id(), origin=origin, plates=(plate,), options=blank, labels=labels)

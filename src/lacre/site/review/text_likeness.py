@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from lacre.items.mentions import MENTION
 from lacre.site.review.stock_words import STOCK_WORDS
 
 _STEM = 5  # letters: enough to join most inflections, in English and in Spanish
@@ -39,7 +40,7 @@ def wording_of(text: str, options: Sequence[str], *, has_pictures: bool) -> Word
 
 
 def _words(text: str) -> str:
-    folded = unicodedata.normalize("NFKD", re.sub(r"<image \d+>", " ", text).casefold())
+    folded = unicodedata.normalize("NFKD", MENTION.sub(" ", text).casefold())
     plain = re.sub("[\u0300-\u036f]", "", folded)
     found = re.findall(r"\d+(?:\.\d+)?|[\u3040-\u9fff]|[^\W\d_]+", plain)
     kept = {

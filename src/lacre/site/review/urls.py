@@ -9,5 +9,5 @@ urlpatterns = [
     path("review/<slug:review_id>/plates/<int:number>/", reviewer.plate, name="review-plate"),
     path("review/<slug:review_id>/reading/", reviewer.reading, name="review-reading"),
     path("operator/reviews/", operator.overview, name="reviews"),
-    path("operator/reviews/file/", operator.download, name="reviews-file"),
+    path("operator/reviews/file/", operator.reviews_file, name="reviews-file"),
 ]

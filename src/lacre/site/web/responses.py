@@ -1,9 +1,11 @@
 """What views have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -87,7 +89,21 @@ def form_page(
     return render(request, template, {"form": form, **context}, status=400 if form.errors else 200)
 
 
-def download(content: bytes | str, media_type: str, exam: Exam, suffix: str) -> HttpResponse:
-    name = f"{slugify(exam.title)[:60] or exam.pk}{suffix}"
+@contextmanager
+def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
+    """For an action with no form to draw again: the next page says how it went."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, explain(error))
+    else:
+        messages.success(request, success)
+
+
+def download(content: bytes | str, media_type: str, name: str) -> HttpResponse:
     disposition = content_disposition_header(as_attachment=True, filename=name) or ""
     return HttpResponse(content, media_type, headers={"Content-Disposition": disposition})
+
+
+def file_name(exam: Exam, suffix: str) -> str:
+    return f"{slugify(exam.title)[:60] or exam.pk}{suffix}"

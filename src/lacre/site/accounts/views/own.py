@@ -9,8 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from lacre.errors import InputError
-from lacre.pages.translation import _, explain
+from lacre.pages.translation import _
 from lacre.site.accounts import links, members, passwords, two_step
 from lacre.site.accounts.forms.own import (
     AliasForm,
@@ -23,7 +22,7 @@ from lacre.site.accounts.forms.people import ROLE_WORDING
 from lacre.site.accounts.views.sign_in import begin_session, landing, recently_confirmed
 from lacre.site.models import Invitation, User
 from lacre.site.web.errors import problem
-from lacre.site.web.responses import for_roles, form_page, posted
+from lacre.site.web.responses import for_roles, form_page, posted, reporting
 
 _NEW_KEY = "enrolling"
 
@@ -151,11 +150,9 @@ def enrol(request: HttpRequest, actor: User) -> HttpResponse:
 @require_POST
 @recently_confirmed(back="account")
 def renew_codes(request: HttpRequest, actor: User) -> HttpResponse:
-    try:
+    with reporting(request):
         return _show_codes(request, two_step.renew_codes(actor=actor), landing(actor.roles))
-    except InputError as error:
-        messages.error(request, explain(error))
-        return redirect("account")
+    return redirect("account")
 
 
 def _show_codes(request: HttpRequest, codes: list[str], onward: str) -> HttpResponse:

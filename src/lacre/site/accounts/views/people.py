@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from lacre.errors import InputError
-from lacre.pages.translation import _, explain
+from lacre.pages.translation import _
 from lacre.site.accounts import links, members, passwords, seats, two_step
 from lacre.site.accounts.forms.people import (
     ROLE_WORDING,
@@ -22,7 +22,7 @@ from lacre.site.accounts.forms.people import (
 )
 from lacre.site.accounts.views.sign_in import landing, recently_confirmed
 from lacre.site.models import Exam, Role, State, User
-from lacre.site.web.responses import for_operators, form_page, posted
+from lacre.site.web.responses import for_operators, form_page, posted, reporting
 from lacre.terms import Pool
 
 _confirmed = recently_confirmed(back="people")
@@ -65,11 +65,8 @@ def _show_link(request: HttpRequest, token: str, *, back: str, reset: bool = Fal
 @for_operators
 @require_POST
 def withdraw_link(request: HttpRequest, actor: User, link_id: int) -> HttpResponse:
-    try:
+    with reporting(request, _("The link no longer works.")):
         links.withdraw(link_id, actor=actor)
-        messages.success(request, _("The link no longer works."))
-    except InputError as error:
-        messages.error(request, explain(error))
     exam = Exam.objects.filter(pk=request.POST.get("exam")).first()
     return redirect("seats", exam.pk) if exam else redirect("people")
 
@@ -145,22 +142,16 @@ def seats_page(request: HttpRequest, actor: User, exam: Exam) -> HttpResponse:
 @require_POST
 def give_seats(request: HttpRequest, actor: User, exam: Exam) -> HttpResponse:
     form = SeatForm(request.POST)
-    try:
+    with reporting(request, _("Invited. The site sends no mail, so let them know.")):
         if not form.is_valid():
             raise InputError("Tick at least one person.")
         seats.seat(exam, form.cleaned_data["people"], actor=actor)
-        messages.success(request, _("Invited. The site sends no mail, so let them know."))
-    except InputError as error:
-        messages.error(request, explain(error))
     return redirect("seats", exam.pk)
 
 
 @for_operators
 @require_POST
 def withdraw_seat(request: HttpRequest, actor: User, exam: Exam, user_id: int) -> HttpResponse:
-    try:
+    with reporting(request, _("The seat is withdrawn.")):
         seats.withdraw(exam, get_object_or_404(User, pk=user_id), actor=actor)
-        messages.success(request, _("The seat is withdrawn."))
-    except InputError as error:
-        messages.error(request, explain(error))
     return redirect("seats", exam.pk)

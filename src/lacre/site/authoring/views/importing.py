@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
@@ -13,7 +12,7 @@ from lacre.site.authoring.importing.reading import FaultyRowsError
 from lacre.site.authoring.importing.records import MOST_ROWS
 from lacre.site.authoring.importing.template import template_csv
 from lacre.site.models import User
-from lacre.site.web.responses import for_authors, form_page, posted
+from lacre.site.web.responses import download, for_authors, form_page, posted
 from lacre.terms import Pool
 
 
@@ -45,6 +44,4 @@ def import_items(request: HttpRequest, actor: User) -> HttpResponse:
 @for_authors
 @require_safe
 def template(request: HttpRequest, actor: User) -> HttpResponse:
-    disposition = content_disposition_header(True, _("lacre-template.csv")) or ""
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(template_csv(), "text/csv; charset=utf-8", headers=headers)
+    return download(template_csv(), "text/csv; charset=utf-8", _("lacre-template.csv"))

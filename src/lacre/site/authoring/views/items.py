@@ -1,18 +1,16 @@
 """An author's items. To anyone but their author and the operators, they do not exist."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from lacre.drawing.vision import seed_for
-from lacre.errors import InputError
-from lacre.pages.translation import _, explain
+from lacre.pages.translation import _
 from lacre.site.authoring import own_items, previews
 from lacre.site.models import User
 from lacre.site.review.reviewing import FLAG_WORDING
 from lacre.site.stored_items import as_record, disputed, without_images
-from lacre.site.web.responses import for_authors, for_roles, plate_response
+from lacre.site.web.responses import for_authors, for_roles, plate_response, reporting
 
 _PAGE = 60
 
@@ -56,10 +54,7 @@ def delete(request: HttpRequest, actor: User, item_id: str) -> HttpResponse:
     row = get_object_or_404(own_items.own_items(actor), pk=item_id)
     if request.method != "POST":
         return render(request, "authoring/delete.html", {"row": row})
-    try:
+    with reporting(request, _("The item was deleted.")):
         own_items.delete_item(row, actor=actor)
-    except InputError as error:
-        messages.error(request, explain(error))
-        return redirect("item", item_id)
-    messages.success(request, _("The item was deleted."))
-    return redirect("my-items")
+        return redirect("my-items")
+    return redirect("item", item_id)

@@ -17,6 +17,7 @@ from lacre.pages.translation import current_language, explain
 from lacre.site.boards.board_audit import leaderboard
 from lacre.site.boards.forms.audit import MAX_UPLOAD_BYTES, AuditForm, SlidersForm, worked_example
 from lacre.site.boards.views.public import published_board
+from lacre.site.web.responses import download
 from lacre.tables.limits import PUBLIC_PAGE
 
 
@@ -70,8 +71,9 @@ def _answer(
         except InputError as error:
             form.add_error(None, explain(error))
     if report and "download" in (request.POST or request.GET):
-        disposition = {"Content-Disposition": 'attachment; filename="audit.html"'}
-        return HttpResponse(report.to_html(current_language()), headers=disposition)
+        return download(
+            report.to_html(current_language()), "text/html; charset=utf-8", "audit.html"
+        )
     if "X-Report-Only" in request.headers:
         template = "boards/audit_result.html"
     context |= {"form": form, "fragment": report and report_fragment(report)}

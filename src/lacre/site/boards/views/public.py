@@ -14,7 +14,7 @@ from lacre.site.boards.board import Board, build_board, published_exams
 from lacre.site.boards.board_audit import leaderboard
 from lacre.site.models import DeskKeys
 from lacre.site.sittings.online import close_overdue
-from lacre.site.web.responses import download
+from lacre.site.web.responses import download, file_name
 
 
 @require_safe
@@ -44,7 +44,9 @@ def board_json(request: HttpRequest, exam_id: str) -> HttpResponse:
 @require_safe
 def board_csv(request: HttpRequest, exam_id: str) -> HttpResponse:
     found = published_board(exam_id)
-    return download(board_files.board_csv(found), "text/csv; charset=utf-8", found.exam, ".csv")
+    return download(
+        board_files.board_csv(found), "text/csv; charset=utf-8", file_name(found.exam, ".csv")
+    )
 
 
 def published_board(exam_id: str) -> Board:

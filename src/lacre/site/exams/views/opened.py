@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from lacre.errors import InputError
-from lacre.pages.translation import _, explain
+from lacre.pages.translation import _
 from lacre.site.boards.board import build_board
 from lacre.site.boards.forms.counts import CountsFileForm
 from lacre.site.exams import budget, exports, lifecycle
@@ -27,11 +26,13 @@ from lacre.site.sittings.sheets_file import export_sheets
 from lacre.site.stored_items import items_of
 from lacre.site.web.responses import (
     download,
+    file_name,
     for_authors,
     for_operators,
     form_page,
     plate_response,
     posted,
+    reporting,
 )
 from lacre.terms import Origin, Pool
 
@@ -126,8 +127,8 @@ def sheets(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
 def _export(
     request: HttpRequest, export: Callable[..., bytes], exam: Exam, actor: User, suffix: str
 ) -> HttpResponse:
-    try:
-        return download(export(exam, actor=actor), "application/octet-stream", exam, suffix)
-    except InputError as error:
-        messages.error(request, explain(error))
-        return redirect("test", exam.pk)
+    with reporting(request):
+        return download(
+            export(exam, actor=actor), "application/octet-stream", file_name(exam, suffix)
+        )
+    return redirect("test", exam.pk)

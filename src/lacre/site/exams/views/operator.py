@@ -1,23 +1,24 @@
-"""The operator's overview, the desk's keys and the log."""
+"""The operator's overview, the desk's keys, the log and the practice sets."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from lacre.pages.translation import _
+from lacre.pages.translation import _, current_language
 from lacre.site import log
 from lacre.site.accounts.forms.own import KeysForm
 from lacre.site.exams.desk_keys import replace_keys
+from lacre.site.exams.forms import PracticeSetsForm
 from lacre.site.exams.overview import tests_of
-from lacre.site.exams.practice_sets import missing_sets
+from lacre.site.exams.practice_sets import RECIPES, generate_practice_sets, missing_sets
 from lacre.site.intake.keys import current_keys
 from lacre.site.models import Item, User
 from lacre.site.review.exchange import waiting_reviews
 from lacre.site.review.near_duplicates import near_duplicates
 from lacre.site.sittings.online import close_overdue
 from lacre.site.web.responses import for_operators, form_page, posted
-from lacre.terms import Pool
+from lacre.terms import Language, Pool
 
 _LOG_PAGE = 100
 
@@ -53,3 +54,15 @@ def keys(request: HttpRequest, actor: User) -> HttpResponse:
 def log_page(request: HttpRequest, actor: User) -> HttpResponse:
     page = Paginator(log.entries(actor=actor), _LOG_PAGE).get_page(request.GET.get("page"))
     return render(request, "exams/log.html", {"page": page, "wording": dict(log.Action.choices)})
+
+
+@for_operators
+def generate_practice(request: HttpRequest, actor: User) -> HttpResponse:
+    def act(form: PracticeSetsForm) -> HttpResponse:
+        generate_practice_sets(actor=actor, language=Language(form.cleaned_data["language"]))
+        messages.success(request, _("The three practice sets are open."))
+        return redirect("operator")
+
+    form = PracticeSetsForm(*posted(request), initial={"language": current_language()})
+    template = "exams/practice_sets.html"
+    return form_page(request, template, form, act, recipes=RECIPES, missing=missing_sets())

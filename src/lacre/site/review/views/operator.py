@@ -17,7 +17,7 @@ from lacre.site.review import exchange
 from lacre.site.review.forms import VerdictsForm
 from lacre.site.review.near_duplicates import near_duplicates
 from lacre.site.review.states import ReviewStage, review_states
-from lacre.site.web.responses import for_operators, form_page, posted
+from lacre.site.web.responses import download, for_operators, form_page, posted
 
 _PER_PAGE = 100
 
@@ -55,16 +55,13 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
 
 @for_operators
 @require_POST
-def download(request: HttpRequest, actor: User) -> HttpResponse:
+def reviews_file(request: HttpRequest, actor: User) -> HttpResponse:
     try:
         envelope = exchange.export_reviews(actor=actor)
     except InputError as error:
         messages.info(request, explain(error))
         return redirect("reviews")
-    disposition = f'attachment; filename="{timezone.now():%Y-%m-%d}.reviews.age"'
-    return HttpResponse(
-        envelope, "application/octet-stream", headers={"Content-Disposition": disposition}
-    )
+    return download(envelope, "application/octet-stream", f"{timezone.now():%Y-%m-%d}.reviews.age")
 
 
 def _announce(request: HttpRequest, imported: exchange.Imported) -> None:
