@@ -73,7 +73,7 @@ def _kept(
 _FROZEN = "an open test is frozen"
 _PUBLISHED = "a published count is never overwritten"
 _ONE_POOL = "nothing changes pool"
-_ON_THE_BOARD = "every attempt stays on the board"
+_ON_THE_BOARD = "every sitting stays on the board"
 _NOT_SWEPT = "no row is replaced or swept away"
 
 RULES = [

@@ -3,7 +3,7 @@ from base64 import b64decode
 from random import Random
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -77,11 +77,12 @@ def test_the_option_made_first_lands_anywhere_and_its_order_is_never_written(
 
     with CaptureQueriesContext(connection) as queries:
         for _ in range(12):
-            Item.objects.all().delete()
+            start = transaction.savepoint()
             writing.post(reverse("compose"), fields(spec=made.model_dump_json()))
             item = Item.objects.get()
             assert sealed_option(item) == made.options[0]
             places.add(read_matrix(item.spec).options.index(made.options[0]))
+            transaction.savepoint_rollback(start)  # or it would be refused as sealed already
 
     written = "".join(query["sql"] for query in queries)
     assert len(places) > 1
