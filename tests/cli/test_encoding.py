@@ -1,12 +1,14 @@
 """`--encoding` reaches every text file that a command reads."""
 
 import json
+from ast import literal_eval
 
 import pytest
 from typer.testing import CliRunner
 
 from lacre.cli.commands import app
 from lacre.errors import InputError
+from tests.open_sets.harden.sets import at
 from tests.runner.standin import StandIn
 
 ITEM = {"id": "1", "question": "¿Qué año?", "options": ["éste", "aquél"], "answer": "B"}
@@ -72,3 +74,34 @@ def test_a_dataset_and_its_prompt_which_resume_only_in_the_same_encoding(saved, 
 def test_an_unknown_encoding_is_named(saved, command):
     with pytest.raises(InputError, match="no text encoding “klingon”"):
         lacre(command, saved("m_vision_cot.jsonl", ITEM), encoding="klingon")
+
+
+def only_item(file):
+    return json.loads(file.read_text("utf-8"))
+
+
+def test_the_blind_filters_dataset_and_prompt(saved, tmp_path):
+    prompt, out = saved("p.txt", "Elige una opción."), tmp_path / "out.jsonl"
+    with StandIn(lambda call: "Answer: A") as server:
+        flags = ("--model", at(server, "m"), "--tries", 1, "--prompt", prompt, "--out", out)
+        lacre("harden", "blind", saved("set.jsonl", ITEM), *flags)
+
+    assert server.calls[0].text == "¿Qué año?\nA. éste\nB. aquél\nElige una opción."
+    assert only_item(out)["question"] == "¿Qué año?"
+
+
+def test_a_dataset_that_gets_more_options(saved, tmp_path):
+    out = tmp_path / "out.jsonl"
+    with StandIn(lambda call: "OPTION: ése\n1: keep") as server:
+        models = ("--proposer", at(server, "p"), "--screener", at(server, "s"))
+        flags = ("--unreviewed", "--yes", "--out", out)
+        lacre("harden", "options", saved("set.jsonl", ITEM), *models, *flags)
+
+    assert [call.text.split("\n")[0] for call in server.calls] == ["¿Qué año?"] * 2
+    assert sorted(literal_eval(only_item(out)["options"])) == ["aquél", "ése", "éste"]
+
+
+def test_a_dataset_that_is_drawn(saved, tmp_path):
+    lacre("harden", "vision", saved("set.jsonl", ITEM), "--out", tmp_path / "out.jsonl")
+
+    assert only_item(tmp_path / "out.jsonl")["options"] == "['éste', 'aquél']"

@@ -10,7 +10,7 @@ from PIL import Image
 
 from lacre.errors import InputError
 from lacre.items.item import Option, Plate
-from lacre.open_sets.reading import fingerprint, read_open_set, survey
+from lacre.open_sets.reading import survey
 from lacre.open_sets.writing import write_open_set
 from lacre.runner.prompts import lay_out
 from tests.open_sets.sets import picture, save, standard_row, vision_row
@@ -24,7 +24,7 @@ def file(request, tmp_path):
 
 
 def only(file, **columns):
-    (entry,) = read_open_set(save(file, [standard_row(0, **columns)]))
+    (entry,) = survey(save(file, [standard_row(0, **columns)])).entries()
     return entry
 
 
@@ -36,7 +36,7 @@ def test_images_follow_their_mentions_with_repeats(file):
     options = ["<image 1> over <image 3>", "as <image 2>", "none"]
     row = standard_row(0, question="<image 3> then <image 2>?", **IMAGES) | {"options": options}
 
-    (entry,) = read_open_set(save(file, [row]))
+    (entry,) = survey(save(file, [row])).entries()
 
     assert sent(entry) == [picture(number) for number in (3, 2, 1, 3, 2)]
     assert [part for part in lay_out(entry.item) if isinstance(part, str)][3:] == [
@@ -61,7 +61,7 @@ def test_without_mentions_all_are_sent_but_the_explanations(file):
 
 
 def test_a_vision_item_holds_no_text(file):
-    (entry,) = read_open_set(save(file, [vision_row(1)]))
+    (entry,) = survey(save(file, [vision_row(1)])).entries()
 
     assert [part.data for part in lay_out(entry.item)] == [picture(1)]
     assert (entry.layout, entry.options.texts[0], entry.answer) == ("vision", "thing 1-0", "B")
@@ -82,7 +82,7 @@ def test_shards_are_read_in_order(tmp_path):
     for number in (1, 0):
         save(tmp_path / f"test-0000{number}.parquet", [standard_row(number)])
 
-    assert [it.id for it in read_open_set(tmp_path)] == ["test_Math_0", "test_Math_1"]
+    assert [it.id for it in survey(tmp_path).entries()] == ["test_Math_0", "test_Math_1"]
 
 
 @pytest.mark.parametrize(
@@ -126,10 +126,10 @@ def test_an_image_from_outside_the_folder_is_pointed_out(tmp_path, name):
 
 
 def test_the_fingerprint_covers_the_images(file):
-    before = fingerprint(save(file, [standard_row(0)]), survey(file))
+    before = survey(save(file, [standard_row(0)])).fingerprint()
 
-    assert fingerprint(save(file, [standard_row(0)]), survey(file)) == before
-    assert fingerprint(save(file, [standard_row(0, image_1=picture(9))]), survey(file)) != before
+    assert survey(save(file, [standard_row(0)])).fingerprint() == before
+    assert survey(save(file, [standard_row(0, image_1=picture(9))])).fingerprint() != before
 
 
 @pytest.mark.parametrize("name", ["out.parquet", "out.jsonl", "out.jsonl.gz"])
@@ -142,10 +142,10 @@ def test_the_fingerprint_covers_the_images(file):
     ids=["standard", "vision"],
 )
 def test_a_written_set_reads_back_the_same(file, name, rows):
-    entries = list(read_open_set(save(file, rows)))
+    entries = list(survey(save(file, rows)).entries())
 
     assert write_open_set(file.with_name(name), iter(entries)) == 2
-    assert list(read_open_set(file.with_name(name))) == entries
+    assert list(survey(file.with_name(name)).entries()) == entries
 
 
 def test_what_is_written_has_mmmu_pros_columns(tmp_path):
@@ -170,7 +170,7 @@ def test_an_options_own_plate_is_written_as_a_mention(file):
 
     write_open_set(file, [replace(entry, item=entry.item.model_copy(update={"options": options}))])
 
-    assert sent(next(read_open_set(file))) == [picture(0), picture(5)]
+    assert sent(next(survey(file).entries())) == [picture(0), picture(5)]
 
 
 def test_a_failed_write_leaves_things_as_they_were(file):
@@ -193,4 +193,4 @@ def test_a_mention_in_another_spelling_is_not_written_a_second_time(file):
 
     write_open_set(file, [replace(entry, item=entry.item.model_copy(update={"options": options}))])
 
-    assert sent(next(read_open_set(file))) == [picture(0), picture(5)]
+    assert sent(next(survey(file).entries())) == [picture(0), picture(5)]

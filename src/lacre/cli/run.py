@@ -69,10 +69,10 @@ def command(
     model = find_model(model_name, base_url, max_tokens=max_tokens, temperature=temperature)
     own_prompt = read_prompt(Source.of(prompt, encoding)) if prompt else None
     surveyed = survey(dataset, encoding)
-    run = describe_run(model.name if name is None else name, mode, presentation, dataset, surveyed)
+    run = describe_run(model.name if name is None else name, mode, presentation, surveyed)
     instructions = own_prompt or open_set_prompt(language, mode, run.presentation)
     posing = Posing(instructions, language, None if run.presentation is surveyed.layout else seed)
-    job = OpenRun(dataset, surveyed, model.provider, posing, RunFolder(out, run), limit)
+    job = OpenRun(surveyed, model.provider, posing, RunFolder(out, run), limit)
 
     note(f"{run}: {job.items:,} items, at {model.endpoint.url}.")
     for remark in surveyed.notes:

@@ -1,6 +1,6 @@
 """Reading an open set: items with their key, as Parquet or JSONL in MMMU-Pro's columns.
 
-`survey` checks a whole set cheaply, and `read_open_set` then yields its items one at a time.
+`survey` checks a whole set cheaply, and the `OpenSet` that it returns yields items one at a time.
 """
 
 import zlib
@@ -69,29 +69,44 @@ class OpenItem:
 
 
 @dataclass(frozen=True)
-class Survey:
+class OpenSet:
+    """A set that `survey` has checked. Each reading of it starts afresh."""
+
+    path: Path
+    encoding: str | None
     items: int
     layout: Presentation
     configuration: int | None
     """10 or 4, if the numbers of options are those of one of MMMU-Pro's standard sets."""
     notes: tuple[str, ...]
     image_files: tuple[Path, ...] = field(repr=False)
-    encoding: str | None
-    """The one that the user gave, with which the set must be read again."""
+
+    def rows(self) -> Iterator[Row]:
+        """Each item's text, with its images left unread."""
+        return _read_rows(self.path, self.encoding, images=False)
+
+    def entries(self) -> Iterator[OpenItem]:
+        return map(_load_item, _read_rows(self.path, self.encoding, images=True))
+
+    def fingerprint(self) -> str:
+        """Changes with the set, its images or its encoding. It catches accidents, not forgeries."""
+        digest = sha256((self.encoding or "").encode())
+        for file in (*_shards(self.path), *self.image_files):
+            checksum = 0
+            with file.open("rb", buffering=0) as stream:
+                while block := stream.read(1 << 18):
+                    checksum = zlib.crc32(block, checksum)
+            digest.update(checksum.to_bytes(4))
+        return digest.hexdigest()
 
 
-def read_open_set(path: Path, encoding: str | None = None) -> Iterator[OpenItem]:
-    """A file, or a folder of shards. Call `survey` first to find faults before any work is done."""
-    return map(load_item, read_rows(path, encoding, images=True))
-
-
-def survey(path: Path, encoding: str | None = None) -> Survey:
-    """Check every row and image file, and count them, without loading the images."""
+def survey(path: Path, encoding: str | None = None) -> OpenSet:
+    """Check every row and image file of a file or a folder of shards, without loading images."""
     seen: dict[str, Place] = {}
     files: dict[Path, None] = {}
     counts: Counter[int] = Counter()
     layout, held_back = None, 0
-    for row in read_rows(path, encoding):
+    for row in _read_rows(path, encoding, images=False):
         if (first := seen.setdefault(row.id, row.place)) is not row.place:
             raise row.place.fault(
                 "the id {id} is also in {first}. Give each item its own.",
@@ -113,7 +128,7 @@ def survey(path: Path, encoding: str | None = None) -> Survey:
     if layout is None:
         raise InputError("{file} holds no items. Check that it is the right file.", file=path)
     notes = tuple(_notes(path, held_back, files))
-    return Survey(len(seen), layout, _configuration(counts), notes, tuple(files), encoding)
+    return OpenSet(path, encoding, len(seen), layout, _configuration(counts), notes, tuple(files))
 
 
 def _configuration(counts: Counter[int]) -> int | None:
@@ -123,20 +138,7 @@ def _configuration(counts: Counter[int]) -> int | None:
     return 4 if 2 * counts[4] > counts.total() and max(counts) < 10 else None
 
 
-def fingerprint(path: Path, surveyed: Survey) -> str:
-    """Changes with the set, its images or its encoding. It catches accidents, not forgeries."""
-    digest = sha256((surveyed.encoding or "").encode())
-    for file in (*_shards(path), *surveyed.image_files):
-        checksum = 0
-        with file.open("rb", buffering=0) as stream:
-            while block := stream.read(1 << 18):
-                checksum = zlib.crc32(block, checksum)
-        digest.update(checksum.to_bytes(4))
-    return digest.hexdigest()
-
-
-def read_rows(path: Path, encoding: str | None = None, *, images: bool = False) -> Iterator[Row]:
-    """Each row's text. Only with `images` can `load_item` make an item of it."""
+def _read_rows(path: Path, encoding: str | None, *, images: bool) -> Iterator[Row]:
     for file in _shards(path):
         source = Source.of(file, encoding)
         if is_parquet(source) or file.suffix.lower() == ".parquet":
@@ -153,7 +155,7 @@ def item_id(own_id: str) -> str:
     return sha256(own_id.encode()).hexdigest()[:32]
 
 
-def load_item(row: Row) -> OpenItem:
+def _load_item(row: Row) -> OpenItem:
     plates = {}
     for number, stored in row.images.items():
         try:

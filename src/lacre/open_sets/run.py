@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from pydantic import JsonValue
@@ -14,7 +13,7 @@ import lacre
 from lacre.errors import InputError, LacreError
 from lacre.fields import one_line
 from lacre.open_sets.questions import Posing
-from lacre.open_sets.reading import Survey, fingerprint, read_open_set, read_rows
+from lacre.open_sets.reading import OpenSet
 from lacre.open_sets.run_folder import RunFolder
 from lacre.open_sets.scoring import Reader, Run
 from lacre.runner.journal import Journal, open_journal
@@ -31,8 +30,7 @@ MOST_QUOTED = 300
 
 @dataclass(frozen=True)
 class OpenRun:
-    dataset: Path
-    survey: Survey
+    dataset: OpenSet
     provider: Provider
     posing: Posing
     files: RunFolder
@@ -40,7 +38,7 @@ class OpenRun:
 
     @property
     def items(self) -> int:
-        return min(self.limit or self.survey.items, self.survey.items)
+        return min(self.limit or self.dataset.items, self.dataset.items)
 
     def finish(self, reader: Reader, pace: Pace) -> dict[str, Any]:
         """Start or resume the run. Returns what `lacre score` would print."""
@@ -50,7 +48,7 @@ class OpenRun:
             saved = {entry.position for entry in journal.entries()}
             self._check_extent(saved)
             result = self._ask(journal, pace)
-            rows = islice(read_rows(self.dataset, self.survey.encoding), self.items)
+            rows = islice(self.dataset.rows(), self.items)
             entries = journal.ordered(lambda entry: entry.position)
             letters = self.files.write_replies(zip(rows, entries, strict=True))
             # Replies that were saved earlier may have been read by another version's rules.
@@ -60,7 +58,7 @@ class OpenRun:
                 {
                     "lacre": lacre.__version__,
                     "written": datetime.now(UTC).isoformat(timespec="seconds"),
-                    "dataset": {"file": self.dataset.name, "items": self.survey.items},
+                    "dataset": {"file": self.dataset.path.name, "items": self.dataset.items},
                     "settings": settings,
                     "tokens": {"input": result.input_tokens, "output": result.output_tokens},
                     "seconds": round(result.seconds, 3),
@@ -73,7 +71,7 @@ class OpenRun:
     def _settings(self) -> dict[str, JsonValue]:
         return {
             **self.provider.settings,
-            "dataset": fingerprint(self.dataset, self.survey),
+            "dataset": self.dataset.fingerprint(),
             "mode": self.files.run.mode.value,
             "presentation": self.files.run.presentation.value,
             "prompt": self.posing.prompt,
@@ -93,7 +91,7 @@ class OpenRun:
     def _ask(self, journal: Journal[Entry], pace: Pace) -> Result:
         # One thread: each drawing under way holds tens of megabytes.
         with ThreadPoolExecutor(1) as renderer:
-            entries = islice(read_open_set(self.dataset, self.survey.encoding), self.items)
+            entries = islice(self.dataset.entries(), self.items)
             questions = self.posing.questions(entries, renderer)
             try:
                 return asyncio.run(
@@ -106,8 +104,7 @@ class OpenRun:
         """An open item is no secret, so it can be named and the server can be quoted."""
         if error.failure is None:
             return error
-        rows = read_rows(self.dataset, self.survey.encoding)
-        row = next(islice(rows, error.position, None))
+        row = next(islice(self.dataset.rows(), error.position, None))
         said = one_line(error.failure.said)[:MOST_QUOTED]
         cure = "Check that the server is running, its address, the model's name and the key. "
         return IncompleteError(
@@ -122,16 +119,16 @@ class OpenRun:
 
 
 def describe_run(
-    model: str, mode: Mode, presentation: Presentation | None, dataset: Path, survey: Survey
+    model: str, mode: Mode, presentation: Presentation | None, dataset: OpenSet
 ) -> Run:
     """Without `presentation`, the one that the file is laid out for."""
-    if presentation is Presentation.STANDARD and survey.layout is Presentation.VISION:
+    if presentation is Presentation.STANDARD and dataset.layout is Presentation.VISION:
         raise InputError(
             "{file} has each item only as an image, so it has no standard presentation. "
             "Give the standard file, or leave out --presentation.",
-            file=dataset,
+            file=dataset.path,
         )
     if not (name := one_line(model.encode(errors="replace").decode())):
         raise InputError("--name must not be blank.")
-    shown = presentation or survey.layout
-    return Run(name, mode, shown, survey.configuration if shown is Presentation.STANDARD else None)
+    shown = presentation or dataset.layout
+    return Run(name, mode, shown, dataset.configuration if shown is Presentation.STANDARD else None)

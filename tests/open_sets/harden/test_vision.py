@@ -7,7 +7,7 @@ import pytest
 
 from lacre.errors import InputError
 from lacre.open_sets.harden.vision import write_vision_set
-from lacre.open_sets.reading import read_open_set
+from lacre.open_sets.reading import survey
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "example"
 
@@ -22,7 +22,7 @@ def saved(path, questions):
 
 
 def images(path):
-    return {entry.id: entry.item.plates[0] for entry in read_open_set(path)}
+    return {entry.id: entry.item.plates[0] for entry in survey(path).entries()}
 
 
 def test_the_command_writes_the_vision_layout_and_reports(tmp_path, lacre):
@@ -36,7 +36,7 @@ def test_the_command_writes_the_vision_layout_and_reports(tmp_path, lacre):
     assert r"Warning: In q2, a formula is shown as its source, since \nosuch" in done.stderr
     assert "2/2" in done.stderr
     assert pq.read_schema(out).names == ["id", "image", "options", "answer", "subject"]
-    read = [(it.id, it.answer, it.options.texts) for it in read_open_set(out)]
+    read = [(it.id, it.answer, it.options.texts) for it in survey(out).entries()]
     assert read == [("q1", "B", ("1", "2")), ("q2", "B", ("1", "2"))]
 
 
@@ -70,7 +70,7 @@ def test_the_worked_item_is_drawn_without_warnings_and_only_once(tmp_path):
 
     drawn = write_vision_set(tmp_path / "example" / "incline.jsonl", out)
 
-    [entry] = read_open_set(out)
+    [entry] = survey(out).entries()
     assert (drawn.notes, len(entry.options.texts)) == ([], 10)
     assert entry.options.texts[entry.key] == "4.9 m/s²"
     with pytest.raises(InputError, match="already in the vision layout"):

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from lacre.cli.encoding import EncodingOption
 from lacre.cli.harden import flags, telling
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, PromptOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
@@ -15,6 +16,7 @@ from lacre.open_sets.harden.rule import TRIES, Luck
 from lacre.open_sets.harden.sifting import SPEC_COLUMN, write_sifted_set
 from lacre.open_sets.reading import survey
 from lacre.runner.prompts import read_prompt
+from lacre.tables.source import Source
 from lacre.terms import Language
 
 _MOST_LISTED = 20
@@ -43,6 +45,7 @@ def command(
     max_tokens: MaxTokensOption = None,
     temperature: TemperatureOption = None,
     as_json: JsonFlag = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Drop the items that models answer without their images. The same command again resumes.
 
@@ -62,16 +65,17 @@ def command(
     for warning in lineup.warnings:
         warn(warning)
     place = workplace_beside(out, dataset, report, pace=telling.with_progress(concurrency))
-    for remark in survey(dataset).notes:
+    surveyed = survey(dataset, encoding)
+    for remark in surveyed.notes:
         note(remark)
     with telling.resumable():
         found = write_sifted_set(
-            dataset,
+            surveyed,
             out,
             lineup,
             place,
             language=language,
-            prompt=read_prompt(prompt) if prompt else None,
+            prompt=read_prompt(Source.of(prompt, encoding)) if prompt else None,
             drop_flagged=drop_flagged,
             report_file=report,
             before_any=telling.tell_jobs,

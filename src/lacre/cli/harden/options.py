@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from lacre.cli.desk.options import YesFlag
+from lacre.cli.encoding import EncodingOption
 from lacre.cli.harden import flags, telling
 from lacre.cli.harden.reviewer import review
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, TemperatureOption
@@ -14,6 +15,7 @@ from lacre.open_sets.harden.jobs import workplace_beside
 from lacre.open_sets.harden.lineup import find_models, shared_keys
 from lacre.open_sets.harden.review import check_unwritten, write_reviewed_set
 from lacre.open_sets.harden.ten_options import REVIEW_COLUMN, Extension
+from lacre.open_sets.reading import survey
 from lacre.runner.providers.registry import Model
 from lacre.terms import Language
 
@@ -39,6 +41,7 @@ def command(
     temperature: TemperatureOption = None,
     yes: YesFlag = False,
     as_json: JsonFlag = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Extend each item to ten options, and shuffle them. The same command again resumes.
 
@@ -51,8 +54,8 @@ def command(
         warn(warning)
     place = workplace_beside(out, dataset, pace=telling.with_progress(concurrency))
     check_unwritten(out)
-    extension = Extension(dataset, language, images=not no_images)
-    for remark in extension.notes:
+    extension = Extension(survey(dataset, encoding), language, images=not no_images)
+    for remark in extension.dataset.notes:
         note(remark)
     if len({(model.name, model.recipient) for model in models}) == 1:
         warn("The proposer is screening its own work, and will tend to miss its own mistakes.")

@@ -10,7 +10,7 @@ from lacre.fields import one_line
 from lacre.files import write_whole
 from lacre.open_sets.harden.review import Decide, is_open
 from lacre.open_sets.harden.ten_options import WANTED, Draft, Extension
-from lacre.open_sets.reading import OpenItem, read_open_set
+from lacre.open_sets.reading import OpenItem
 
 
 class _StoppedError(Exception):
@@ -19,7 +19,7 @@ class _StoppedError(Exception):
 
 def review(extension: Extension, decide: Decide, folder: Path) -> None:
     """Until every item is settled, the person quits or the input ends."""
-    for number, entry in enumerate(read_open_set(extension.dataset)):
+    for number, entry in enumerate(extension.dataset.entries()):
         draft = extension.drafts.get(number)
         if not (draft and is_open(draft)):
             continue

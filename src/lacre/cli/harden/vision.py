@@ -1,25 +1,19 @@
 """`lacre harden vision`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from lacre.cli.encoding import EncodingOption
+from lacre.cli.harden.flags import DatasetArgument
 from lacre.cli.output import JsonFlag, print_json, progress, say, warn
 
 MOST_WARNINGS = 20
 
 
-class StyleName(StrEnum):
-    SCREENSHOT = "screenshot"
-    PHOTO = "photo"
-
-
 def command(
-    dataset: Annotated[
-        Path, typer.Argument(metavar="DATASET", help="Parquet or JSONL in MMMU-Pro's columns.")
-    ],
+    dataset: DatasetArgument,
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="The set to write: .parquet, .jsonl or .jsonl.gz.")
     ],
@@ -27,9 +21,11 @@ def command(
         int, typer.Option(metavar="N", help="Chooses each item's font, size, colours and angle.")
     ] = 0,
     style: Annotated[
-        StyleName | None, typer.Option(help="One style for all, instead of about half of each.")
+        Literal["screenshot", "photo"] | None,
+        typer.Option(help="One style for all, instead of about half of each."),
     ] = None,
     as_json: JsonFlag = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Draw each item, with its images and options, as one screenshot or photo of a screen.
 
@@ -39,7 +35,7 @@ def command(
 
     with progress("Images") as report:
         drawn = write_vision_set(
-            dataset, out, seed=seed, style=style.value if style else None, on_progress=report
+            dataset, out, seed=seed, encoding=encoding, style=style, on_progress=report
         )
     for note in drawn.notes[:MOST_WARNINGS]:
         warn(note)

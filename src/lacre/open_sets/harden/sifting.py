@@ -15,7 +15,7 @@ from lacre.open_sets.harden.blind import Panel, Sight, Tries, ask_panels
 from lacre.open_sets.harden.giveaways import AGREEING, Giveaways, find_giveaways
 from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.open_sets.harden.lineup import Lineup
-from lacre.open_sets.reading import read_open_set, read_rows
+from lacre.open_sets.reading import OpenSet
 from lacre.open_sets.rows import Row, column_name
 from lacre.open_sets.writing import write_open_set
 from lacre.terms import Language
@@ -33,7 +33,7 @@ class Keys:
 
 
 def write_sifted_set(
-    dataset: Path,
+    dataset: OpenSet,
     out: Path,
     lineup: Lineup,
     place: Workplace,
@@ -54,20 +54,20 @@ def write_sifted_set(
         raise InputError("Name the models to ask, each with --model PROVIDER/NAME.")
 
     def items() -> Iterator[tuple[int, Item]]:
-        return enumerate(entry.item for entry in read_open_set(dataset))
+        return enumerate(entry.item for entry in dataset.entries())
 
-    panels = lineup.panels(dataset, items, language, prompt)
+    panels = lineup.panels(dataset.path, items, language, prompt)
     tries = ask_panels(panels, place, before_any=before_any)
     dropped, report = _sift(keys, panels, tries, drop_flagged=drop_flagged)
-    write_open_set(out, (it for n, it in enumerate(read_open_set(dataset)) if n not in dropped))
+    write_open_set(out, (it for n, it in enumerate(dataset.entries()) if n not in dropped))
     if report_file:
         write_whole(report_file, json.dumps(report, indent=2).encode() + b"\n")
     return report
 
 
-def _read_keys(dataset: Path) -> Keys:
+def _read_keys(dataset: OpenSet) -> Keys:
     ids, answers, specs = [], [], {}
-    for number, row in enumerate(read_rows(dataset)):
+    for number, row in enumerate(dataset.rows()):
         ids.append(row.id)
         answers.append(row.key)
         if spec := _spec(row):

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from pathlib import Path
 
 from lacre.errors import InputError
 from lacre.items.mentions import mentions
@@ -14,7 +13,7 @@ from lacre.open_sets.harden import distractors
 from lacre.open_sets.harden.distractors import LONGEST_OPTION
 from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.open_sets.harden.sameness import is_blank, same_option
-from lacre.open_sets.reading import OpenItem, fingerprint, read_open_set, read_rows, survey
+from lacre.open_sets.reading import OpenItem, OpenSet
 from lacre.open_sets.rows import column_name
 from lacre.runner.prompts import Question
 from lacre.runner.providers.registry import Model
@@ -64,23 +63,22 @@ class Draft:
 class Extension:
     """One set's way to ten options. Drafts are numbered by the item's place in the set, from 0."""
 
-    def __init__(self, dataset: Path, language: Language, *, images: bool = True) -> None:
-        surveyed = survey(dataset)
-        if surveyed.layout == Presentation.VISION:
+    def __init__(self, dataset: OpenSet, language: Language, *, images: bool = True) -> None:
+        if dataset.layout == Presentation.VISION:
             raise InputError(
                 "The options of {file} are drawn in its images. Extend the standard set, and then "
                 "draw it with `lacre harden vision`.",
-                file=dataset,
+                file=dataset.path,
             )
-        self.dataset, self.language, self.notes = dataset, language, surveyed.notes
-        self.fingerprint = fingerprint(dataset, surveyed)
+        self.dataset, self.language = dataset, language
+        self.fingerprint = dataset.fingerprint()
         self.ids: list[str] = []
         self.drafts: dict[int, Draft] = {}
         self.images = False
         self.refused: Counter[str] = Counter()
         self.proposed = self.screened_out = self.explanations_dropped = 0
         self.columns_dropped: set[str] = set()
-        for number, row in enumerate(read_rows(dataset)):
+        for number, row in enumerate(dataset.rows()):
             self.ids.append(row.id)
             if not (mentions(row.options.texts) or are_labels(row.options.texts)):
                 self.drafts[number] = Draft(row.options.texts, row.key)
@@ -117,7 +115,7 @@ class Extension:
             draft.candidates = passed
 
     def extended(self, *, reviewed: bool) -> Iterator[OpenItem]:
-        for number, entry in enumerate(read_open_set(self.dataset)):
+        for number, entry in enumerate(self.dataset.entries()):
             earlier = entry.columns.get(REVIEW_COLUMN)
             if draft := self.drafts.get(number):
                 item = entry.item
@@ -189,7 +187,7 @@ class Extension:
     ) -> Job:
         def questions() -> Iterator[Question]:
             wanted = set(numbers)
-            for number, entry in enumerate(read_open_set(self.dataset)):
+            for number, entry in enumerate(self.dataset.entries()):
                 if number in wanted:
                     yield put(entry, self.drafts[number])
 

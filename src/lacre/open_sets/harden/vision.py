@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lacre.drawing.vision import Style, render_vision, seed_for, style_for, vision_warnings
 from lacre.errors import InputError
-from lacre.open_sets.reading import OpenItem, read_open_set, survey
+from lacre.open_sets.reading import OpenItem, survey
 from lacre.open_sets.writing import check_destination, write_open_set
 from lacre.terms import Presentation
 
@@ -26,13 +26,14 @@ def write_vision_set(
     dataset: Path,
     out: Path,
     *,
+    encoding: str | None = None,
     seed: int = 0,
     style: Style | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Drawn:
     """An item's image depends on the seed and its id, and not on its place in the set."""
     check_destination(out)
-    surveyed = survey(dataset)
+    surveyed = survey(dataset, encoding)
     if surveyed.layout is Presentation.VISION:
         raise InputError(
             "{file} is already in the vision layout. Give a set with a question column.",
@@ -56,7 +57,7 @@ def write_vision_set(
         return replace(entry.pictured(plate), columns={})
 
     def entries() -> Iterator[OpenItem]:
-        for done, (entry, pictured) in enumerate(_in_order(draw, read_open_set(dataset)), 1):
+        for done, (entry, pictured) in enumerate(_in_order(draw, surveyed.entries()), 1):
             drawn.styles[style or style_for(seed_for(seed, entry.id))] += 1
             drawn.notes += (f"In {entry.id[:80]}, {it}." for it in vision_warnings(entry.item))
             on_progress(done, surveyed.items)
