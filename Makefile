@@ -3,6 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
+# Containers often set this, and then each of the tests' hundreds of processes compiles Lacre anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: check demo install lint lock quick real-model speed test test-postgres
 
 check: lint test

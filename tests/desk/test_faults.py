@@ -98,6 +98,7 @@ def test_a_run_resumes_to_the_same_sheet_on_one_attempt(tmp_path):
 
 
 @pytest.mark.parametrize("way", ["hand", "digest"])
+@pytest.mark.slow
 def test_a_marking_saves_every_count_or_none(bench, tmp_path, way):
     bench.bring(bench.seals())
     sittings = [bench.sit(f"m{n}", with_mistakes(KEY, range(n + 1))) for n in range(3)]

@@ -79,6 +79,7 @@ def test_every_family_is_used(generated):
     assert {family for item in generated for family in item.families} == set(Family)
 
 
+@pytest.mark.slow
 def test_a_long_test_repeats_no_grid():
     assert len({item.matrix.cells for item in generate_test(Random(4), 1000)}) == 1000
 

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import PATIENCE
+
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 SUPPLIED = Path(__file__).parents[2] / "deploy" / "nginx.conf"
 HOST, TOKEN = "bench.example.org", secrets.token_urlsafe(32)
@@ -67,7 +69,7 @@ def nginx(tmp_path):
 
 def status_of(port, request, trusting=None):
     with ExitStack() as stack:
-        line = stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=60))
+        line = stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=PATIENCE))
         if trusting:
             context = ssl.create_default_context(cafile=trusting)
             line = stack.enter_context(context.wrap_socket(line, server_hostname=HOST))

@@ -75,6 +75,7 @@ def test_a_previewed_answer_leaves_nothing_in_any_cache(ana):
     assert cache_misses() == before
 
 
+@pytest.mark.slow
 def test_the_web_process_works_out_no_answer(ana, operator, readings):
     typed = {"text": "How fast?", "first": "36 km/h", "second": "10 m/s"}
     reviewer = make_user("reviewer")

@@ -37,6 +37,7 @@ def test_figures_move_only_by_whole_batches(practice):
     assert [item.p_correct for item in current_figures(practice).items] == [0.5, 0.025, 0.5]
 
 
+@pytest.mark.slow
 def test_repeats_insiders_and_empty_sheets_are_no_evidence(practice, author, sitter):
     strangers(practice, 18, 1, 0, 0)
     strangers(practice, 2)
