@@ -1,12 +1,16 @@
-"""Where requests go, and which key may go with them."""
+"""Where requests go, which key may go with them, and what every model asked there shares."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from ipaddress import ip_address
-from typing import Self
+from typing import ClassVar, Self
 from urllib.parse import urlsplit
 
+from pydantic import JsonValue
+
 from lacre.errors import InputError
+from lacre.runner.provider import ProviderError
 
 OWN_KEY = "LACRE_API_KEY"
 # A vendor's key is often set for other tools, so it is read only for that vendor's own host.
@@ -74,3 +78,36 @@ class Endpoint:
                 variable=self.key_variable,
             )
         return key or None
+
+
+class HostedModel:
+    vendor: ClassVar[str]
+
+    def __init__(
+        self,
+        model: str,
+        endpoint: Endpoint,
+        *,
+        max_tokens: int | None = None,
+        temperature: float | None = None,
+    ) -> None:
+        self.model = model
+        self.endpoint = endpoint
+        self.max_tokens = max_tokens
+        self.temperature = temperature
+        self._key = endpoint.key() or ""
+
+    @property
+    def settings(self) -> Mapping[str, JsonValue]:
+        # The host stands for the address: a server started again may have another port.
+        return {
+            "model": f"{self.vendor}/{self.model}",
+            "host": self.endpoint.recipient,
+            "max_tokens": self.max_tokens,
+            "temperature": self.temperature,
+        }
+
+    def _without_key(self, error: ProviderError) -> ProviderError:
+        if self._key:
+            error.said = error.said.replace(self._key, "[key]")
+        return error

@@ -4,20 +4,20 @@ Requests go straight over aiohttp: importing and calling OpenAI's SDK costs more
 of a run. The tests check each request against the SDK's types.
 """
 
+import json
 import os
 import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from pybase64 import b64encode
 from pydantic_core import to_json
 
 from lacre.fields import one_line
-from lacre.runner.provider import Part, ProviderError, Reply, Request, TransientError
-from lacre.runner.providers.completions import read_completion, read_failure
+from lacre.runner.provider import Part, ProviderError, Reply, Request, Stop, TransientError
 from lacre.runner.providers.connection import Connection
-from lacre.runner.providers.hosted import HostedModel
+from lacre.runner.providers.endpoint import HostedModel
 from lacre.runner.retries import read_retry_after
 
 # OpenRouter's defaults let any of its providers keep a request and train on it.
@@ -25,6 +25,10 @@ NO_COLLECTION = {"data_collection": "deny", "zdr": True, "allow_fallbacks": Fals
 OPENAI_ACCOUNT = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
 # No text can pass for this, since a text's quotes are escaped.
 _IMAGE_ADDRESS = re.compile(rb'{"url":"data:image/[a-z]+;base64,')
+_STOPS = {"length": Stop.TRUNCATED, "content_filter": Stop.REFUSED}
+_BLOCKED = ("content_filter", "content_policy_violation", "invalid_prompt")
+# An error's code is safe to show where its message is not.
+_CODE = re.compile(r"[a-z]+(?:_[a-z]+){1,5}")
 
 
 class OpenAICompatible(HostedModel):
@@ -57,11 +61,11 @@ class OpenAICompatible(HostedModel):
         response = await self._connection.post("/chat/completions", _with_images(body, request))
         if 200 <= response.status < 300:
             try:
-                return read_completion(response.body)
+                return _read_completion(response.body)
             except ProviderError as error:
                 raise self._without_key(error) from None
         wait = read_retry_after(response.headers)
-        failure = read_failure(response.status, response.body, retry_after=wait)
+        failure = _read_failure(response.status, response.body, retry_after=wait)
         if isinstance(failure, Reply):
             return failure
         if response.status in (400, 422) and self._adapt(body, failure.said):
@@ -114,3 +118,78 @@ def _with_images(body: Mapping[str, object], request: Request) -> bytes:
     """Base64 needs no escaping, and scanning it for what might would be most of a run's work."""
     images = (part.data for part in request.parts if not isinstance(part, str))
     return _IMAGE_ADDRESS.sub(lambda start: start[0] + b64encode(next(images)), to_json(body))
+
+
+def _read_completion(received: bytes) -> Reply:
+    """A chat completion, or the error in its place, as the various servers write them."""
+    body = _parse(received)
+    choices = body.get("choices")
+    choice = _mapping(choices[0] if isinstance(choices, list) and choices else None)
+    # OpenRouter reports a failure during generation inside a 200.
+    error = body.get("error") or choice.get("error")
+    if error or choice.get("finish_reason") in ("error", "abort"):
+        code = _mapping(error).get("code")
+        status = code if isinstance(code, int) and 400 <= code < 600 else 502
+        failure = _read_failure(status, json.dumps({"error": error}).encode())
+        if isinstance(failure, Reply):
+            return failure
+        raise failure
+    if not isinstance(message := choice.get("message"), dict):
+        raise TransientError("what came back is not a chat completion")
+    refusal = _text(message.get("refusal"))
+    usage = _mapping(body.get("usage"))
+    return Reply(
+        text=_text(message.get("content")) or refusal,
+        reasoning=_text(message.get("reasoning_content"))
+        or _text(message.get("reasoning"))
+        or _text(message.get("content"), "thinking"),
+        stop=Stop.REFUSED
+        if refusal
+        else _STOPS.get(str(choice.get("finish_reason")), Stop.FINISHED),
+        input_tokens=_count(usage.get("prompt_tokens")),
+        output_tokens=_count(usage.get("completion_tokens")),
+    )
+
+
+def _read_failure(
+    status: int, received: bytes, *, retry_after: float | None = None
+) -> ProviderError | Reply:
+    """The error, or a refusal if a filter blocked this item and would block it every time."""
+    body = _parse(received)
+    error = _mapping(body.get("error")) or body
+    code = str(error.get("code") or error.get("type") or "")
+    said = _text(error.get("message")) or _text(received.decode(errors="replace"))
+    is_moderated = status == 403 and "flagged_input" in _mapping(error.get("metadata"))
+    if code in _BLOCKED or is_moderated:
+        return Reply(said, stop=Stop.REFUSED)
+    summary = f"HTTP {status}" + (f", {code}" if _CODE.fullmatch(code) else "")
+    if 300 <= status < 400:
+        return ProviderError(f"{summary}, a redirect, which is never followed")
+    if (status in (408, 409, 429) or status >= 500) and code != "insufficient_quota":
+        return TransientError(summary, said=said, retry_after=retry_after)
+    return ProviderError(summary, said=said)
+
+
+def _parse(received: bytes) -> Mapping[str, Any]:
+    try:
+        body = json.loads(received.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return {}
+    return _mapping(body[0] if isinstance(body, list) and body else body)
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: object, kind: str = "text") -> str:
+    """A string, or the parts of one kind in a list. Half a surrogate pair could not be stored."""
+    if isinstance(value, list):
+        return "".join(_text(_mapping(part).get(kind)) for part in value)
+    if isinstance(value, str) and kind == "text":
+        return value.encode(errors="replace").decode()
+    return ""
+
+
+def _count(value: object) -> int:
+    return value if isinstance(value, int) and value > 0 else 0

@@ -8,7 +8,7 @@ import httpx2
 from pydantic import BaseModel
 
 from lacre.runner.provider import ProviderError, Reply, Request, TransientError
-from lacre.runner.providers.hosted import HostedModel
+from lacre.runner.providers.endpoint import HostedModel
 from lacre.runner.providers.image_limits import ImageLimits
 from lacre.runner.retries import UnreachableError
 
