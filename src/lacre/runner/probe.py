@@ -1,7 +1,6 @@
 """A harmless request that finds a dead server, a wrong name or a blind model before a run does."""
 
 import asyncio
-import io
 from dataclasses import replace
 
 from PIL import Image
@@ -9,6 +8,7 @@ from PIL import Image
 from lacre.errors import LacreError
 from lacre.fields import one_line
 from lacre.items.item import Plate
+from lacre.items.plates import encode
 from lacre.runner.provider import Part, Provider, ProviderError, Request, connected
 from lacre.runner.run import Pace
 
@@ -48,6 +48,4 @@ def _failed(error: ProviderError) -> LacreError:
 
 
 def _blank_plate() -> Plate:
-    buffer = io.BytesIO()
-    Image.new("RGB", (64, 64), "white").save(buffer, "PNG")
-    return Plate(media_type="image/png", data=buffer.getvalue())
+    return Plate(media_type="image/png", data=encode(Image.new("RGB", (64, 64), "white"), "PNG"))

@@ -9,9 +9,9 @@ import httpx2
 from pydantic import BaseModel
 
 from lacre.runner.provider import Part, ProviderError, Reply, Request, Stop, TransientError
-from lacre.runner.providers.endpoint import Endpoint
+from lacre.runner.providers.connection import DROPPED
 from lacre.runner.providers.image_limits import ImageLimits
-from lacre.runner.providers.vendor import DROPPED, NO_QUOTA, VendorProvider, lost, read_as
+from lacre.runner.providers.vendor import NO_QUOTA, VendorProvider, lost, read_as
 from lacre.runner.retries import read_retry_after
 
 if TYPE_CHECKING:
@@ -84,16 +84,9 @@ class AnthropicMessages(VendorProvider):
     )
     _client: "AsyncAnthropic"
 
-    def __init__(
-        self,
-        model: str,
-        endpoint: Endpoint,
-        *,
-        max_tokens: int | None = None,
-        temperature: float | None = None,
-    ) -> None:
-        self._cap = max_tokens or DEFAULT_MAX_TOKENS
-        super().__init__(model, endpoint, max_tokens=self._cap, temperature=temperature)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.max_tokens = self._cap = self.max_tokens or DEFAULT_MAX_TOKENS
 
     async def __aenter__(self) -> Self:
         import anthropic
@@ -163,11 +156,8 @@ class AnthropicMessages(VendorProvider):
 def _block(part: Part) -> Any:
     if isinstance(part, str):
         return {"type": "text", "text": part}
-    source = {
-        "type": "base64",
-        "media_type": part.media_type,
-        "data": b64encode(part.data).decode(),
-    }
+    data = b64encode(part.data).decode()
+    source = {"type": "base64", "media_type": part.media_type, "data": data}
     return {"type": "image", "source": source}
 
 

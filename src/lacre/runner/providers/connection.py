@@ -12,6 +12,7 @@ from lacre.runner.retries import UnreachableError
 
 CONNECT_SECONDS = 15
 LARGEST_RESPONSE = 32 << 20
+DROPPED = "the connection failed or was dropped"
 
 
 class Response(NamedTuple):
@@ -62,7 +63,7 @@ class Connection:
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
             raise UnreachableError("the connection failed") from None
         except (aiohttp.ClientError, ConnectionError):
-            raise TransientError("the connection failed or was dropped") from None
+            raise TransientError(DROPPED) from None
 
 
 def proxy_for(endpoint: Endpoint) -> str | None:

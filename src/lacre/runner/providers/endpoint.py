@@ -80,22 +80,16 @@ class Endpoint:
         return key or None
 
 
+@dataclass(eq=False)
 class HostedModel:
     vendor: ClassVar[str]
+    model: str
+    endpoint: Endpoint
+    max_tokens: int | None = None
+    temperature: float | None = None
 
-    def __init__(
-        self,
-        model: str,
-        endpoint: Endpoint,
-        *,
-        max_tokens: int | None = None,
-        temperature: float | None = None,
-    ) -> None:
-        self.model = model
-        self.endpoint = endpoint
-        self.max_tokens = max_tokens
-        self.temperature = temperature
-        self._key = endpoint.key() or ""
+    def __post_init__(self) -> None:
+        self._key = self.endpoint.key() or ""
 
     @property
     def settings(self) -> Mapping[str, JsonValue]:

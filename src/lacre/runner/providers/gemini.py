@@ -13,7 +13,7 @@ from lacre.runner.providers.vendor import NO_QUOTA, VendorProvider, read_as
 from lacre.runner.retries import read_retry_after
 
 if TYPE_CHECKING:
-    from google.genai import Client, types
+    from google.genai import Client
 
 API_VERSION = "v1beta"  # preview models are served only there
 BLOCKS = (
@@ -37,52 +37,52 @@ _STOPS = dict.fromkeys(BLOCKS, Stop.REFUSED) | {
 }
 
 
-class _Shape(BaseModel):
+class _Body(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
 
 
-class _Violation(_Shape):
+class _Violation(_Body):
     quota_id: str = ""
     quota_value: str | int | None = None
 
 
-class _Detail(_Shape):
+class _Detail(_Body):
     reason: str = ""
     retry_delay: str = ""
     violations: list[_Violation] = []
 
 
-class _Error(_Shape):
+class _Error(_Body):
     code: int = 500
     message: str = ""
     details: list[_Detail] = []
 
 
-class _Part(_Shape):
+class _Part(_Body):
     text: str | None = None
     thought: bool | None = None
 
 
-class _Content(_Shape):
+class _Content(_Body):
     parts: list[_Part] | None = None
 
 
-class _Candidate(_Shape):
+class _Candidate(_Body):
     content: _Content | None = None
     finish_reason: str | None = None
 
 
-class _Feedback(_Shape):
+class _Feedback(_Body):
     block_reason: str | None = None
 
 
-class _Usage(_Shape):
+class _Usage(_Body):
     prompt_token_count: int | None = None
     candidates_token_count: int | None = None
     thoughts_token_count: int | None = None
 
 
-class _Response(_Shape):
+class _Response(_Body):
     candidates: list[_Candidate] | None = None
     prompt_feedback: _Feedback | None = None
     usage_metadata: _Usage | None = None
@@ -131,7 +131,15 @@ class Gemini(VendorProvider):
             for part in request.parts
             if part
         ]
-        config = self._config()
+        thoughts = types.ThinkingConfig(include_thoughts=True)
+        config = types.GenerateContentConfig(
+            max_output_tokens=self.max_tokens,
+            temperature=self.temperature,
+            store=False,
+            thinking_config=thoughts if self._asks_for_thoughts else None,
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            should_return_http_response=True,
+        )
         try:
             answered = await self._client.aio.models.generate_content(
                 model=self.model, contents=types.Content(role="user", parts=parts), config=config
@@ -149,19 +157,6 @@ class Gemini(VendorProvider):
         if response.error:
             raise self._read_error(response.error, None)
         return _reply(response)
-
-    def _config(self) -> "types.GenerateContentConfig":
-        from google.genai import types
-
-        thoughts = types.ThinkingConfig(include_thoughts=True)
-        return types.GenerateContentConfig(
-            max_output_tokens=self.max_tokens,
-            temperature=self.temperature,
-            store=False,
-            thinking_config=thoughts if self._asks_for_thoughts else None,
-            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
-            should_return_http_response=True,
-        )
 
     def _read_error(self, error: _Error, retry_after: float | None) -> ProviderError:
         waits = [] if retry_after is None else [retry_after]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageOps
 
 from lacre.items.item import Plate
+from lacre.items.plates import encode
 from lacre.runner.provider import Part, ProviderError, Request
 
 SMALLEST_SIDE = 512  # shrinking further to save bytes would change what an item asks
@@ -70,16 +71,10 @@ def _reduced(plate: Plate, side: float, most: float) -> Plate:
     image.paste(layer := upright.convert("RGBA"), mask=layer)
     side = int(min(side, max(image.size)))
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
-    if plate.media_type == "image/png" and len(data := _saved(image, "PNG")) <= most:
+    if plate.media_type == "image/png" and len(data := encode(image, "PNG")) <= most:
         return Plate(media_type="image/png", data=data)
-    while len(data := _saved(image, "JPEG")) > most:
+    while len(data := encode(image, "JPEG", quality=90, subsampling=0)) > most:
         if (side := side * 3 // 4) < SMALLEST_SIDE:
             raise ProviderError("an item's images are too heavy for this provider, even reduced")
         image.thumbnail((side, side), Image.Resampling.LANCZOS)
     return Plate(media_type="image/jpeg", data=data)
-
-
-def _saved(image: Image.Image, kind: str) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, kind, quality=90, subsampling=0)
-    return buffer.getvalue()

@@ -18,7 +18,7 @@ from lacre.fields import one_line
 from lacre.runner.provider import Part, ProviderError, Reply, Request, Stop, TransientError
 from lacre.runner.providers.connection import Connection
 from lacre.runner.providers.endpoint import HostedModel
-from lacre.runner.retries import read_retry_after
+from lacre.runner.retries import http_error, read_retry_after
 
 # OpenRouter's defaults let any of its providers keep a request and train on it.
 NO_COLLECTION = {"data_collection": "deny", "zdr": True, "allow_fallbacks": False}
@@ -64,8 +64,7 @@ class OpenAICompatible(HostedModel):
                 return _read_completion(response.body)
             except ProviderError as error:
                 raise self._without_key(error) from None
-        wait = read_retry_after(response.headers)
-        failure = _read_failure(response.status, response.body, retry_after=wait)
+        failure = _read_failure(response.status, response.body, read_retry_after(response.headers))
         if isinstance(failure, Reply):
             return failure
         if response.status in (400, 422) and self._adapt(body, failure.said):
@@ -130,7 +129,7 @@ def _read_completion(received: bytes) -> Reply:
     if error or choice.get("finish_reason") in ("error", "abort"):
         code = _mapping(error).get("code")
         status = code if isinstance(code, int) and 400 <= code < 600 else 502
-        failure = _read_failure(status, json.dumps({"error": error}).encode())
+        failure = _read_failure(status, json.dumps({"error": error}).encode(), None)
         if isinstance(failure, Reply):
             return failure
         raise failure
@@ -151,9 +150,7 @@ def _read_completion(received: bytes) -> Reply:
     )
 
 
-def _read_failure(
-    status: int, received: bytes, *, retry_after: float | None = None
-) -> ProviderError | Reply:
+def _read_failure(status: int, received: bytes, retry_after: float | None) -> ProviderError | Reply:
     """The error, or a refusal if a filter blocked this item and would block it every time."""
     body = _parse(received)
     error = _mapping(body.get("error")) or body
@@ -162,12 +159,7 @@ def _read_failure(
     is_moderated = status == 403 and "flagged_input" in _mapping(error.get("metadata"))
     if code in _BLOCKED or is_moderated:
         return Reply(said, stop=Stop.REFUSED)
-    summary = f"HTTP {status}" + (f", {code}" if _CODE.fullmatch(code) else "")
-    if 300 <= status < 400:
-        return ProviderError(f"{summary}, a redirect, which is never followed")
-    if (status in (408, 409, 429) or status >= 500) and code != "insufficient_quota":
-        return TransientError(summary, said=said, retry_after=retry_after)
-    return ProviderError(summary, said=said)
+    return http_error(status, said, retry_after, code if _CODE.fullmatch(code) else "")
 
 
 def _parse(received: bytes) -> Mapping[str, Any]:

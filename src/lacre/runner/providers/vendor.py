@@ -8,15 +8,14 @@ import httpx2
 from pydantic import BaseModel
 
 from lacre.runner.provider import ProviderError, Reply, Request, TransientError
+from lacre.runner.providers.connection import CONNECT_SECONDS, DROPPED
 from lacre.runner.providers.endpoint import HostedModel
 from lacre.runner.providers.image_limits import ImageLimits
-from lacre.runner.retries import UnreachableError
+from lacre.runner.retries import UnreachableError, http_error
 
-CONNECT_SECONDS = 15
-DROPPED = "the connection failed or was dropped"
 NO_QUOTA = "the account's quota or credit is used up"
 
-Shape = TypeVar("Shape", bound=BaseModel)
+Body = TypeVar("Body", bound=BaseModel)
 
 
 class VendorProvider(HostedModel, ABC):
@@ -45,14 +44,9 @@ class VendorProvider(HostedModel, ABC):
         }
 
     def _failure(self, status: int, said: str, retry_after: float | None) -> ProviderError:
-        summary = f"HTTP {status}"
-        if 300 <= status < 400:
-            return ProviderError(f"{summary}, a redirect, which is never followed")
         if status in (401, 403):
             return self._bad_key(status, said)
-        if status in (408, 409, 429) or status >= 500:
-            return TransientError(summary, said=said, retry_after=retry_after)
-        return ProviderError(summary, said=said)
+        return http_error(status, said, retry_after)
 
     def _bad_key(self, status: int, said: str) -> ProviderError:
         variable = self.endpoint.key_variable
@@ -68,11 +62,11 @@ def lost(cause: BaseException | None) -> ProviderError:
     return TransientError(DROPPED)
 
 
-def read_as(shape: type[Shape], received: bytes | str) -> Shape | None:
+def read_as(body: type[Body], received: bytes | str) -> Body | None:
     """The SDKs' own readers pass a broken body off as a reply, or fail on a new field."""
     try:
         # Written again because half a surrogate pair can be neither validated nor stored.
         clean = json.dumps(json.loads(received), ensure_ascii=False).encode(errors="replace")
-        return shape.model_validate_json(clean)
+        return body.model_validate_json(clean)
     except (ValueError, RecursionError):
         return None
