@@ -37,7 +37,7 @@ def write_whole(path: Path, data: bytes) -> None:
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
     """Yield an empty file, which takes the place of `path` if the block does not raise."""
-    with _explained(path):
+    with writing_to(path):
         descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=DRAFT_PREFIX)
         os.close(descriptor)
         draft = Path(name)
@@ -55,7 +55,7 @@ def drafted(path: Path) -> Iterator[Path]:
 def drafted_folder(folder: Path) -> Iterator[Path]:
     """Yield a private folder, which becomes `folder` if the block does not raise."""
     check_unused(folder)
-    with _explained(folder):
+    with writing_to(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=folder.parent, prefix=DRAFT_PREFIX))
         try:
@@ -69,7 +69,7 @@ def drafted_folder(folder: Path) -> Iterator[Path]:
 
 
 def check_unused(folder: Path) -> None:
-    with _explained(folder):
+    with writing_to(folder):
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InputError("{folder} is in use. Choose a new or empty folder.", folder=folder)
 
@@ -81,7 +81,8 @@ def work_tree_of(path: Path) -> Path | None:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def writing_to(path: Path) -> Iterator[None]:
+    """Within it, a failure of the system becomes an error that names `path`."""
     try:
         yield
     except OSError as error:

@@ -7,7 +7,9 @@ are JSON; in a sealed journal all but the first are envelopes, in base64.
 import os
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, Generic, Literal, TypeVar
 
@@ -16,6 +18,7 @@ from pydantic import JsonValue
 
 from lacre.errors import InputError, LacreError
 from lacre.fields import Record
+from lacre.files import writing_to
 from lacre.formats.records import Document
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey, enclose, padded
 
@@ -35,14 +38,12 @@ class _Settings(Record):
     settings: dict[str, JsonValue]
 
 
+@dataclass
 class Journal(Generic[EntryT]):
-    def __init__(
-        self, path: Path, file: BinaryIO, kind: type[EntryT], key: PrivateKey | None
-    ) -> None:
-        self.path = path
-        self._file = file
-        self._kind = kind
-        self._key = key
+    path: Path
+    _file: BinaryIO
+    _kind: type[EntryT]
+    _key: PrivateKey | None = field(repr=False)
 
     def entries(self) -> Iterator[EntryT]:
         """Read one at a time, so that a long run's replies are never all in memory."""
@@ -131,25 +132,19 @@ def open_journal(
     With `fresh_start`, the settings may change until the first entry is saved.
     """
     lock = FileLock(path.with_name(f"{path.name}.lock"), mode=0o600, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-        file = open(path, "ab", buffering=0, opener=_for_owner)  # noqa: SIM115 - closed below
-    except Timeout:
-        raise InputError(
-            "Another process is writing {file}. Let it finish, or stop it.", file=path
-        ) from None
-    except OSError as error:
-        lock.release()
-        raise InputError(
-            "Cannot write {file}: {reason}.", file=path, reason=error.strerror
-        ) from error
-    try:
-        with file:
-            journal = Journal(path, file, kind, key)
-            journal._start_or_resume(settings, fresh_start)
-            yield journal
-    finally:
-        lock.release()
+    with ExitStack() as held:
+        with writing_to(path):
+            try:
+                held.enter_context(lock.acquire(blocking=False))
+            except Timeout:
+                raise InputError(
+                    "Another process is writing {file}. Let it finish, or stop it.", file=path
+                ) from None
+            for_owner = partial(os.open, mode=0o600)
+            file = held.enter_context(open(path, "ab", buffering=0, opener=for_owner))
+        journal = Journal(path, file, kind, key)
+        journal._start_or_resume(settings, fresh_start)
+        yield journal
 
 
 def read_journal(path: Path, kind: type[EntryT], key: PrivateKey) -> list[EntryT]:
@@ -157,10 +152,6 @@ def read_journal(path: Path, kind: type[EntryT], key: PrivateKey) -> list[EntryT
     with path.open("rb") as file:
         _Head.load(file.readline(), path)
         return list(Journal(path, file, kind, key).entries())
-
-
-def _for_owner(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _check_unchanged(saved: Mapping[str, JsonValue], given: Mapping[str, JsonValue]) -> None:

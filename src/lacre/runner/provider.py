@@ -1,7 +1,7 @@
 """All that the runner knows of a model: something that replies to a request."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
@@ -64,7 +64,5 @@ class Provider(Protocol):
         """Try once. The runner times the call, and retries after a `TransientError`."""
 
 
-@asynccontextmanager
-async def connected(provider: Provider) -> AsyncIterator[None]:
-    async with provider if isinstance(provider, AbstractAsyncContextManager) else nullcontext():
-        yield
+def connected(provider: Provider) -> AbstractAsyncContextManager[object]:
+    return provider if isinstance(provider, AbstractAsyncContextManager) else nullcontext()

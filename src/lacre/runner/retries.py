@@ -3,10 +3,9 @@
 import math
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Self
 
 from lacre.runner.provider import ProviderError, TransientError
 
@@ -25,15 +24,11 @@ class Patience:
     attempts_to_reach: int | None = None
     """Fewer attempts for a server that has yet to reply and cannot be reached."""
 
-    def at_first(self, error: ProviderError) -> Self:
-        """The patience that is due to a server that has not replied so far."""
-        if self.attempts_to_reach and isinstance(error, UnreachableError):
-            return replace(self, attempts=self.attempts_to_reach)
-        return self
-
-    def wait(self, failures: int, error: ProviderError) -> float | None:
+    def wait(self, failures: int, error: ProviderError, has_replied: bool = True) -> float | None:
         """Seconds until the next attempt, or None if there is to be none."""
-        if failures >= self.attempts or not isinstance(error, TransientError):
+        was_never_reached = isinstance(error, UnreachableError) and not has_replied
+        attempts = (was_never_reached and self.attempts_to_reach) or self.attempts
+        if failures >= attempts or not isinstance(error, TransientError):
             return None
         if error.retry_after is not None:
             return error.retry_after if error.retry_after <= self.longest_wait else None

@@ -61,15 +61,15 @@ async def run(
     return state.result()
 
 
+@dataclass
 class _Run:
-    def __init__(
-        self, provider: Provider, journal: Journal[Entry], clock: Clock, total: int, pace: Pace
-    ) -> None:
-        self.provider = provider
-        self.journal = journal
-        self.clock = clock
-        self.total = total
-        self.pace = pace
+    provider: Provider
+    journal: Journal[Entry]
+    clock: Clock
+    total: int
+    pace: Pace
+
+    def __post_init__(self) -> None:
         self.saved: dict[int, tuple[str, Outcome, int | str | None]] = {}
         self.input_tokens = self.output_tokens = 0
         self.failure: ProviderError | None = None
@@ -169,10 +169,7 @@ class _Run:
                 break
             except ProviderError as error:
                 failures += 1
-                patience = self.pace.patience
-                wait = (patience if self.has_replied else patience.at_first(error)).wait(
-                    failures, error
-                )
+                wait = self.pace.patience.wait(failures, error, self.has_replied)
                 if wait is None and not self.failure:
                     self.failure, self.failed_at = error, position
                 if wait is None or self.failure:
