@@ -6,16 +6,7 @@ from dataclasses import dataclass
 
 from lacre.drawing.boxes import Box, Divider, beside, shifted, stacked
 from lacre.drawing.lines import Figure, Type
-from lacre.drawing.markup import (
-    Block,
-    Break,
-    Code,
-    Listing,
-    Paragraph,
-    Spans,
-    Table,
-    Text,
-)
+from lacre.drawing.markup import Block, Break, Code, Listing, Paragraph, Spans, Table, Text
 from lacre.drawing.placing import place_plates
 
 
@@ -28,31 +19,31 @@ class Content:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Space:
     width: float
     height: float
     columns: int = 1
     options_across: int = 1
 
 
-def arrange(content: Content, kind: Type, shape: Shape) -> Box | None:
-    """None when the item does not fit the shape."""
+def arrange(content: Content, kind: Type, space: Space) -> Box | None:
+    """None when the item does not fit the space."""
     gutter = 2 * kind.size
-    width = (shape.width - gutter * (shape.columns - 1)) / shape.columns
+    width = (space.width - gutter * (space.columns - 1)) / space.columns
     flow = _Flow(kind)
     rows = flow.blocks(content.question, width)
     if content.options:
         rows += [Box(0, kind.size * 0.7)] if rows else []
-        rows += flow.options(content.options, width, shape.options_across)
+        rows += flow.options(content.options, width, space.options_across)
     if any(row.width > width + 0.5 for row in rows):
         return None
     # The shortest columns that hold everything.
-    height = sum(row.height for row in rows) / shape.columns
-    while height <= shape.height:
+    height = sum(row.height for row in rows) / space.columns
+    while height <= space.height:
         columns = _in_columns(rows, height + 0.5)
-        if len(columns) <= shape.columns:
+        if len(columns) <= space.columns:
             page = _side_by_side(columns, width, gutter)
-            return page if page.height <= shape.height else None
+            return page if page.height <= space.height else None
         height += kind.size
     return None
 

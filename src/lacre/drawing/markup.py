@@ -127,14 +127,19 @@ def parse(text: str) -> tuple[Block, ...]:
     return _blocks(SyntaxTreeNode([_childless(token) for token in tokens]).children, held)
 
 
-def spans_in(blocks: Sequence[Block]) -> Iterator[Span]:
+def paragraphs_in(blocks: Sequence[Block]) -> Iterator[Spans]:
+    """In reading order. A table's cell counts as one."""
     for block in blocks:
         if isinstance(block, Paragraph):
-            yield from block.spans
+            yield block.spans
         elif isinstance(block, Listing):
-            yield from (span for _, entry in block.entries for span in spans_in(entry))
+            yield from (spans for _, entry in block.entries for spans in paragraphs_in(entry))
         elif isinstance(block, Table):
-            yield from (span for row in block.rows for cell in row for span in cell)
+            yield from (cell for row in block.rows for cell in row)
+
+
+def spans_in(blocks: Sequence[Block]) -> Iterator[Span]:
+    return (span for spans in paragraphs_in(blocks) for span in spans)
 
 
 def mentioned(*texts: str) -> set[int]:
@@ -221,15 +226,9 @@ def _block(node: SyntaxTreeNode, held: Sequence[Span]) -> Block:
         return Paragraph(_spans(node, held))
     # A list of one is more likely a sign than a bullet.
     bulleted = node.type == "bullet_list" and len(node.children) > 1 and node.markup != "+"
-    return Listing(
-        tuple(
-            (
-                "•" if bulleted and entry.children else entry.info + entry.markup,
-                _blocks(entry.children, held),
-            )
-            for entry in node.children
-        )
-    )
+    markers = ("•" if bulleted and it.children else it.info + it.markup for it in node.children)
+    contents = (_blocks(entry.children, held) for entry in node.children)
+    return Listing(tuple(zip(markers, contents, strict=True)))
 
 
 def _spans(node: SyntaxTreeNode, held: Sequence[Span]) -> Spans:

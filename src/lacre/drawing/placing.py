@@ -4,9 +4,9 @@ A mention inside a sentence stays there as a short name, and its plate follows t
 that name. A mention that stands alone, or after the last sentence, is simply the plate.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
-from lacre.drawing.markup import Block, Break, Listing, Mention, Paragraph, Span, Spans, Table, Text
+from lacre.drawing.markup import Block, Break, Mention, Span, Spans, Text, paragraphs_in
 
 
 def plate_name(number: int) -> str:
@@ -16,7 +16,7 @@ def plate_name(number: int) -> str:
 def named_plates(blocks: Sequence[Block], known: Collection[int]) -> set[int]:
     """The plates that a sentence speaks of, which therefore need a caption."""
     shown: set[int] = set()
-    spoken = (it for spans in _paragraphs(blocks) for it in place_plates(spans, known, shown)[0])
+    spoken = (it for spans in paragraphs_in(blocks) for it in place_plates(spans, known, shown)[0])
     return {span.number for span in spoken if isinstance(span, Mention)}
 
 
@@ -48,13 +48,3 @@ def _only_places(span: Span, known: Collection[int]) -> bool:
     if isinstance(span, Mention):
         return span.number in known
     return isinstance(span, Break) or (isinstance(span, Text) and not span.text.strip())
-
-
-def _paragraphs(blocks: Sequence[Block]) -> Iterator[Spans]:
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            yield block.spans
-        elif isinstance(block, Listing):
-            yield from (spans for _, entry in block.entries for spans in _paragraphs(entry))
-        elif isinstance(block, Table):
-            yield from (cell for row in block.rows for cell in row)

@@ -11,25 +11,19 @@ from io import BytesIO
 from random import Random
 from typing import Literal
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from lacre.drawing import capture, maths
 from lacre.drawing.boxes import Box, paint
 from lacre.drawing.instructions import what_to_write
-from lacre.drawing.layout import Content, Shape, arrange
+from lacre.drawing.layout import Content, Space, arrange
 from lacre.drawing.lines import Type, undrawable
-from lacre.drawing.markup import (
-    Maths,
-    Mention,
-    Paragraph,
-    Text,
-    parse,
-    spans_in,
-)
+from lacre.drawing.markup import Maths, Mention, Paragraph, Text, parse, spans_in
 from lacre.drawing.placing import named_plates
 from lacre.drawing.typefaces import COMPACT, TYPEFACES, Typeface
 from lacre.errors import InputError
 from lacre.items.item import Item, Plate
+from lacre.items.plates import MAX_MEGAPIXELS, encode, upright_on_white
 from lacre.terms import Language
 
 Style = Literal["screenshot", "photo"]
@@ -37,7 +31,6 @@ Style = Literal["screenshot", "photo"]
 MAX_SIDE = 1568
 MIN_TEXT = 17
 MAX_CHARACTERS = 20_000
-MAX_PLATE_PIXELS = 80_000_000
 MARGIN = 32
 
 _ROOM = MAX_SIDE - capture.SURROUND - 2 * MARGIN
@@ -77,12 +70,11 @@ def render_vision(
     size = max(round(content.width), 360) + 2 * MARGIN, round(content.height) + 2 * MARGIN
     page = Image.new("RGB", size, paper)
     paint(content, page, (MARGIN, MARGIN), ink)
-    encoded = BytesIO()
     if (style or style_for(seed)) == "photo":
-        capture.photo(page, random).save(encoded, "JPEG", quality=random.randint(80, 88))
-        return Plate(media_type="image/jpeg", data=encoded.getvalue())
-    capture.screenshot(page, random).save(encoded, "PNG", compress_level=3)
-    return Plate(media_type="image/png", data=encoded.getvalue())
+        data = encode(capture.photo(page, random), "JPEG", quality=random.randint(80, 88))
+        return Plate(media_type="image/jpeg", data=data)
+    data = encode(capture.screenshot(page, random), "PNG", compress_level=3)
+    return Plate(media_type="image/png", data=data)
 
 
 def style_for(seed: int) -> Style:
@@ -122,14 +114,14 @@ def lay_out_page(item: Item, seed: int, language: Language = Language.ENGLISH) -
         characters = sum(len(span.text) for span in spans_in(blocks) if isinstance(span, Text))
         random = Random(f"layout {seed}")
         label = random.choice(("{}.", "{}.", "({})", "{})"))
-        for face, size, leading, scale, shapes in _attempts(random, item, pictures.values()):
+        for face, size, leading, scale, spaces in _attempts(random, item, pictures.values()):
             kind = Type(face, size, leading, pictures, scale, captioned)
             pattern = "{}." if size == MIN_TEXT else label
             options = [(pattern.format(name), own) for name, own in content.options]
-            # Long text is slow to set, so shapes that are plainly too small are not tried.
+            # Long text is slow to set, so spaces that are plainly too small are not tried.
             area = 0 if size == MIN_TEXT else characters * 0.45 * size * size * leading
-            for shape in (it for it in shapes if it.width * it.height >= area):
-                if box := arrange(Content(content.question, options), kind, shape):
+            for space in (it for it in spaces if it.width * it.height >= area):
+                if box := arrange(Content(content.question, options), kind, space):
                     return Page(box, size)
     raise InputError(
         "It does not fit legibly: an image holds about 8,000 characters of prose, and less beside "
@@ -139,19 +131,16 @@ def lay_out_page(item: Item, seed: int, language: Language = Language.ENGLISH) -
 
 def _attempts(
     random: Random, item: Item, pictures: Iterable[Image.Image]
-) -> Iterator[tuple[Typeface, int, float, float, list[Shape]]]:
-    face, size, leading = (
-        random.choice(TYPEFACES),
-        random.randint(20, 32),
-        random.uniform(1.3, 1.55),
-    )
+) -> Iterator[tuple[Typeface, int, float, float, list[Space]]]:
+    face = random.choice(TYPEFACES)
+    size, leading = random.randint(20, 32), random.uniform(1.3, 1.55)
     widest = max((picture.width for picture in pictures), default=0)
     width = min(max(size * random.uniform(28, 44), widest + 3 * size), _ROOM)
     is_pictorial = any(option.plate or "<image" in option.text for option in item.options)
     across = 5 if is_pictorial else random.choice((1, 1, 2, 5))
-    dense = [Shape(_ROOM, _ROOM, columns, 5) for columns in (1, 2, 3)]
+    dense = [Space(_ROOM, _ROOM, columns, 5) for columns in (1, 2, 3)]
     # Some providers shrink an image by its shorter side or its area, so a squat one comes first.
-    squat = [Shape(width, 1000, 1, across), Shape(width, 1000, 1, 5), Shape(_ROOM, 1000, 1, 5)]
+    squat = [Space(width, 1000, 1, across), Space(width, 1000, 1, 5), Space(_ROOM, 1000, 1, 5)]
     yield face, size, leading, 1, squat
     for step in range(1, _STEPS + 1):
         # Text gives way before plates, whose own lettering may be small already.
@@ -184,20 +173,15 @@ def _opened(plate: Plate) -> Image.Image:
     """Upright and on white, since a transparent diagram is drawn for a white page."""
     try:
         with Image.open(BytesIO(plate.data), formats=("PNG", "JPEG")) as source:
-            if source.width * source.height > MAX_PLATE_PIXELS:
+            if source.width * source.height > MAX_MEGAPIXELS * 10**6:
                 raise Image.DecompressionBombError
-            source.draft(None, (MAX_SIDE, MAX_SIDE))
-            picture = ImageOps.exif_transpose(source)
+            # 16-bit grey is scaled here, since a plate's own rounding would change the image.
+            is_deep = source.mode.startswith("I")
+            shallow = source.point(lambda level: level / 257).convert("L") if is_deep else source
+            picture = upright_on_white(shallow, MAX_SIDE)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise InputError(
             "One of its images is damaged or over 80 megapixels. Save it again as a PNG or JPEG."
         ) from None
-    if picture.mode.startswith("I"):
-        picture = picture.point(lambda level: level / 257).convert("L")
-    if picture.has_transparency_data:
-        picture = Image.alpha_composite(
-            Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
-        )
-    picture = picture.convert("RGB")
     picture.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.LANCZOS)
     return picture
