@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from lacre.answers.forms import Kind
 from lacre.demo.problems import Problem
-from lacre.matrices.baselines import Baseline
+from lacre.matrices.solver import Baseline
 from lacre.matrices.spec import Matrix
 from lacre.runner.provider import Reply, Request
 

@@ -1,9 +1,8 @@
 """3×3 matrices: their spec, their plates, a generator and solvers."""
 
-from lacre.matrices.baselines import BASELINES, Baseline
 from lacre.matrices.generator import MAX_DEPTH, Generated, generate, generate_test
 from lacre.matrices.plates import draw_plate, draw_plate_svg
-from lacre.matrices.solver import solve
+from lacre.matrices.solver import BASELINES, Baseline, solve
 from lacre.matrices.spec import Matrix, read_matrix
 
 __all__ = [

@@ -1,10 +1,11 @@
 """One cell as SVG, in a square of side ``CELL`` centred on the origin."""
 
 from itertools import pairwise
-from math import dist
+from math import cos, dist, radians, sin
 
-from lacre.matrices.outlines import Point, outline, polar
-from lacre.matrices.spec import Cell, Fill, Layer, Layout, Size
+from lacre.matrices.spec import Cell, Fill, Layer, Layout, Shape, Size
+
+Point = tuple[float, float]
 
 CELL = 200
 # Every grey is one of the sixteen that the PNG keeps.
@@ -45,6 +46,58 @@ _PIPS = ((8,), (7, 3), (7, 8, 3), (7, 1, 3, 5), (7, 1, 3, 5, 8), (7, 6, 5, 1, 2,
 _PIPS_UP_TO_NINE = (*_PIPS, (*_PIPS[-1], 8), tuple(range(8)), tuple(range(9)))
 
 
+def _polar(radius: float, degrees: float) -> Point:
+    """The point at a bearing, clockwise from the top."""
+    return radius * sin(radians(degrees)), -radius * cos(radians(degrees))
+
+
+def _outline(shape: Shape, centre: Point, radius: float, degrees: float) -> list[Point]:
+    along, across = radius * cos(radians(degrees)), radius * sin(radians(degrees))
+    return [
+        (centre[0] + x * along - y * across, centre[1] + x * across + y * along)
+        for x, y in _OUTLINES[shape]
+    ]
+
+
+def _regular(sides: int, radius: float, start: float = 0) -> list[Point]:
+    return [_polar(radius, start + corner * 360 / sides) for corner in range(sides)]
+
+
+def _arc(radius: float, start: int, end: int) -> list[Point]:
+    return [_polar(radius, degrees) for degrees in range(start, end + 1, 5)]
+
+
+def _lowered(points: list[Point], by: float) -> list[Point]:
+    return [(x, y + by) for x, y in points]
+
+
+def _mirrored(right_half: list[Point]) -> list[Point]:
+    return right_half + [(-x, y) for x, y in reversed(right_half) if x]
+
+
+_ARM = 0.31
+# Around the origin, pointing up, with y growing downwards. Radii are near 1 and adjusted by eye,
+# so that different shapes of one size look equally big.
+_OUTLINES: dict[Shape, list[Point]] = {
+    Shape.CIRCLE: _arc(0.9, 0, 355),
+    Shape.SQUARE: _regular(4, 1.12, start=45),
+    Shape.TRIANGLE: _lowered(_regular(3, 1.1), 0.2),
+    Shape.DIAMOND: _mirrored([(0, -1.04), (0.68, 0), (0, 1.04)]),
+    Shape.PENTAGON: _lowered(_regular(5, 0.99), 0.05),
+    Shape.HEXAGON: _regular(6, 0.98),
+    Shape.STAR: _lowered(
+        [_polar(0.5 if step % 2 else 1.05, step * 36) for step in range(10)], 0.07
+    ),
+    Shape.CROSS: _mirrored(
+        [(_ARM, -0.9), (_ARM, -_ARM), (0.9, -_ARM), (0.9, _ARM), (_ARM, _ARM), (_ARM, 0.9)]
+    ),
+    Shape.ARROW: _mirrored([(0, -1), (0.72, -0.1), (0.28, -0.1), (0.28, 0.94)]),
+    Shape.DART: _mirrored([(0, -1.04), (0.64, 0.82), (0, 0.42)]),
+    Shape.DROP: [(0, -1.04), *_lowered(_arc(0.6, 65, 295), 0.38)],
+    Shape.NOTCHED: [(0, 0), *_arc(0.9, 35, 325)],
+}
+
+
 def _lattice(pitch: float) -> list[Point]:
     return [(x * pitch, y * pitch) for x, y in (*_EDGE, _CENTRE)]
 
@@ -53,8 +106,8 @@ _PLACES: dict[Layout, list[Point]] = {
     Layout.QUAD: _lattice(45)[7:8] + _lattice(45)[1:6:2],
     Layout.GRID: _lattice(58),
     Layout.LINES: _lattice(68),
-    Layout.ROSETTE: [polar(63, step * 45) for step in range(8)],
-    Layout.RING: [polar(_RING_RADIUS, step * 45) for step in range(8)],
+    Layout.ROSETTE: [_polar(63, step * 45) for step in range(8)],
+    Layout.RING: [_polar(_RING_RADIUS, step * 45) for step in range(8)],
 }
 # The ends of each line, as places on the lattice: spokes, then the diamond, then the square.
 _SEGMENTS = (
@@ -82,7 +135,7 @@ def ink(cell: Cell) -> float:
         if layer.layout is Layout.LINES:
             total += sum(dist(*ends) for ends in _line_ends(layer)) * _LINE_WEIGHT
             continue
-        corners = outline(layer.shape, _CENTRE, _radius(layer), 0)
+        corners = _outline(layer.shape, _CENTRE, _radius(layer), 0)
         edges = list(pairwise([*corners, corners[0]]))
         area = abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in edges)) / 2
         border = sum(dist(*edge) for edge in edges) * _weight(layer)
@@ -115,7 +168,7 @@ def _lines(layer: Layer) -> str:
 
 def _shapes(layer: Layer, *, over_ink: bool) -> str:
     path = "".join(
-        _path(outline(layer.shape, centre, _radius(layer), layer.rotation + turn)) + "Z"
+        _path(_outline(layer.shape, centre, _radius(layer), layer.rotation + turn)) + "Z"
         for centre, turn in _placements(layer)
     )
     weight = _weight(layer)

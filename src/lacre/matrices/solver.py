@@ -6,6 +6,8 @@ of them, so an ambiguous matrix comes back with more than one option.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 from lacre.matrices.spec import Cell, Layout, Matrix, Size
@@ -112,3 +114,23 @@ def _steps(feature: Feature, before: Any, after: Any) -> set[Hashable]:
             if {(at + turn) % lap if at < lap else at for at in before} == after
         }
     return set()
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """An entrant that needs no model: it rules out what it can, and guesses among the rest."""
+
+    name: str
+    patterns: tuple[Pattern, ...]
+
+    def choose(self, matrix: Matrix, rng: Random) -> int:
+        """The index of an option, counted from 0."""
+        return rng.choice(solve(matrix, self.patterns) or range(len(matrix.options)))
+
+
+BASELINES: tuple[Baseline, ...] = (
+    Baseline("Guesser", ()),
+    Baseline("One rule", (all_alike,)),
+    Baseline("Two rules", (all_alike, one_of_each)),
+    Baseline("Three rules", (all_alike, one_of_each, equal_steps)),
+)

@@ -1,12 +1,16 @@
-"""A formula in the unified notation, cut into numerals, names and signs."""
+"""A formula in the unified notation, cut into numerals, names and signs.
+
+Numerals are read as English and Spanish write them. What could be either is refused.
+"""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 
-from lacre.answers.exact import vocabulary
-from lacre.answers.exact.numerals import NUMERAL, NUMERAL_IN_LIST, read_numeral
-from lacre.answers.exact.tree import Constant, Node, Symbol
+from lacre.answers.exact import tree, vocabulary
+from lacre.answers.exact.tree import Constant, Node, Number, Power, Symbol
 from lacre.errors import InputError
 
 MAX_TOKENS = 1000
@@ -17,6 +21,18 @@ _BRACKET_AHEAD = re.compile(r" ?[(\[{]")
 _WORD = re.compile(r"\\?[^\W\d_]+(?:_[^\W_]+)?")
 # LaTeX gives \frac one character for each argument without braces.
 _BARE_ARGUMENTS = re.compile(r"(\\(?:frac|binom)) ?([0-9])(?: ?([0-9]))?")
+_SPACED = r"[1-9][0-9]{0,2}(?: [0-9]{3}(?![0-9]))+"
+_TAIL = r"(?:(?P<mark>%s)?\\(?:overline|bar) ?\{(?P<period>[0-9]+)\}|[eE](?P<power>[+-]?[0-9]+))?"
+
+
+def _numeral_pattern(mark: str) -> re.Pattern[str]:
+    digits = rf"(?:{_SPACED}|[0-9]+|(?=\.[0-9]))(?:(?:{mark})[0-9]+)*"
+    return re.compile(rf"(?P<digits>{digits}){_TAIL % mark}")
+
+
+_NUMERAL = _numeral_pattern(r"[.,]|\{,\}")
+_NUMERAL_IN_LIST = _numeral_pattern(r"\.|\{,\}")
+"""Where a comma separates arguments."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +61,9 @@ def tokens_of(text: str, variables: Collection[str]) -> list[Token]:
         if text[place] == " ":
             place += 1
             continue
-        numeral = NUMERAL_IN_LIST if commas_separate[-1] else NUMERAL
+        numeral = _NUMERAL_IN_LIST if commas_separate[-1] else _NUMERAL
         if found := numeral.match(text, place):
-            token = Token(found[0], read_numeral(found))
+            token = Token(found[0], _read_numeral(found))
         elif found := _LAYOUT.match(text, place):
             token = Token(found[0])
         elif text[place] in _SIGNS:
@@ -108,3 +124,52 @@ def _unknown(text: str, place: int, variables: Collection[str]) -> InputError:
             variables=", ".join(sorted(variables)),
         )
     return InputError("“{word}” is not a known constant or function.", word=word)
+
+
+def _read_numeral(found: re.Match[str]) -> Node:
+    written = found["digits"].replace("{,}", ",")
+    if found["period"]:
+        return _repeating(written.replace(" ", "").replace(",", "."), found)
+    number = _number(_with_point(written))
+    if not found["power"]:
+        return number
+    size = _number(found["power"].lstrip("+-"))
+    exponent = tree.negated(size) if "-" in found["power"] else size
+    return tree.times(number, Power(tree.whole(10), exponent))
+
+
+def _number(digits: str) -> Number:
+    # Decimal, because int() refuses more than 4,300 digits.
+    return Number(Fraction(Decimal(digits)), "0" * digits.startswith(".") + digits)
+
+
+def _with_point(written: str) -> str:
+    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", written):
+        raise InputError(
+            "“{written}” is ambiguous. Write {whole} or {decimal}.",
+            written=written,
+            whole=written.replace(",", ""),
+            decimal=written.replace(",", ".").rstrip("0").rstrip("."),
+        )
+    digits = written.replace(" ", "")
+    if len(re.findall("[.,]", digits)) <= 1:
+        return digits.replace(",", ".")
+    for group, mark in (",.", ".,"):
+        if re.fullmatch(rf"[1-9][0-9]{{0,2}}([{group}][0-9]{{3}})+([{mark}][0-9]+)?", digits):
+            return digits.replace(group, "").replace(mark, ".")
+    raise _not_a_numeral(written)
+
+
+def _repeating(digits: str, found: re.Match[str]) -> Node:
+    """0.1\\overline{6} is (16 - 1)/90."""
+    digits += "." if found["mark"] else ""
+    if digits.count(".") != 1:
+        raise _not_a_numeral(found[0])
+    units, decimals = digits.split(".")
+    once, before = _number(units + decimals + found["period"]), _number(f"0{units}{decimals}")
+    top = str(Decimal(int(once.value - before.value)))
+    return tree.over(_number(top), _number("9" * len(found["period"]) + "0" * len(decimals)))
+
+
+def _not_a_numeral(written: str) -> InputError:
+    return InputError("“{written}” is not a number.", written=written[:40])
