@@ -20,7 +20,7 @@ from lacre.answers.exact.arithmetic import (
     UnstableError,
     Value,
 )
-from lacre.answers.exact.tree import Call, Constant, Node, Number, Power, Product, Sum, Symbol
+from lacre.answers.exact.tree import Call, Constant, Node, Numeral, Power, Product, Sum, Symbol
 from lacre.errors import InputError
 
 NUMBER_DIGITS = 200
@@ -100,7 +100,7 @@ def _value(maths: Arithmetic, node: Node, at: Mapping[str, Value]) -> Value:
         return [_value(maths, part, at) for part in nodes]
 
     match node:
-        case Number(value):
+        case Numeral(value):
             return value
         case Symbol(name):
             return at[name]

@@ -10,22 +10,9 @@ atom     = numeral | name | bracketed sum | \\frac | \\binom | function argument
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from lacre.answers.exact import vocabulary
+from lacre.answers.exact import tree, vocabulary
 from lacre.answers.exact.tokens import Token, tokens_of
-from lacre.answers.exact.tree import (
-    Call,
-    Constant,
-    Node,
-    Number,
-    Power,
-    Product,
-    Sum,
-    Symbol,
-    negated,
-    over,
-    times,
-    whole,
-)
+from lacre.answers.exact.tree import Call, Constant, Node, Numeral, Power, Product, Sum, Symbol
 from lacre.errors import InputError
 
 MAX_DEPTH = 40
@@ -117,15 +104,15 @@ class _Parser:
             tokens = [self._ahead(by) for by in range(length)]
             if "".join("n" if token.text.isdigit() else token.text for token in tokens) != shape:
                 continue
-            numbers = [token.node for token in tokens if isinstance(token.node, Number)]
+            numbers = [token.node for token in tokens if isinstance(token.node, Numeral)]
             is_proper = len(numbers) == 3 and numbers[1].value < numbers[2].value
             if is_proper and self._ahead(length).text != "^":
                 self._place += length
-                return Sum(((False, numbers[0]), (False, over(numbers[1], numbers[2]))))
+                return Sum(((False, numbers[0]), (False, tree.over(numbers[1], numbers[2]))))
         return None
 
     def _signed(self) -> Node:
-        return negated(self._power()) if self._signs() else self._power()
+        return tree.negated(self._power()) if self._signs() else self._power()
 
     def _power(self) -> Node:
         with self._deeper():
@@ -133,9 +120,9 @@ class _Parser:
             if self._take("!"):
                 node = Call("factorial2" if self._take("!") else "factorial", (node,))
             elif self._take("%"):
-                node = over(node, whole(100))
+                node = tree.over(node, tree.whole(100))
             elif self._take("°"):
-                node = times(node, over(Constant("pi"), whole(180)))
+                node = tree.times(node, tree.over(Constant("pi"), tree.whole(180)))
             return Power(node, self._signed()) if self._take("^") else node
 
     def _atom(self) -> Node:
@@ -153,7 +140,7 @@ class _Parser:
             return Call(function, self._until(closer))
         if layout := self._take(r"\frac", r"\binom"):
             top, bottom = self._inner_atom(), self._inner_atom()
-            return over(top, bottom) if layout == r"\frac" else Call("binomial", (top, bottom))
+            return tree.over(top, bottom) if layout == r"\frac" else Call("binomial", (top, bottom))
         raise self._misplaced()
 
     def _inner_atom(self) -> Node:
@@ -180,9 +167,9 @@ class _Parser:
             return self._root(function)
         base = self._inner_atom() if function == "log" and self._take("_") else None
         if function in ("log10", "log2"):
-            base = whole(int(function.removeprefix("log")))
-        exponent = self._function_exponent()
-        if exponent == negated(whole(1)) and function in vocabulary.INVERTIBLE:
+            base = tree.whole(int(function.removeprefix("log")))
+        exponent = self._signed_atom() if self._take("^") else None
+        if exponent == tree.negated(tree.whole(1)) and function in vocabulary.INVERTIBLE:
             function, exponent = f"a{function}", None
         argument = self._argument()
         if base:
@@ -193,14 +180,12 @@ class _Parser:
 
     def _root(self, function: str) -> Node:
         index = self._until("]")[0] if function == "sqrt" and self._take("[") else None
-        radicand = negated(self._inner_atom()) if self._signs() else self._inner_atom()
-        index = whole(3) if function == "cbrt" else index
+        radicand = self._signed_atom()
+        index = tree.whole(3) if function == "cbrt" else index
         return Call("root", (radicand, index)) if index else Call("sqrt", (radicand,))
 
-    def _function_exponent(self) -> Node | None:
-        if not self._take("^"):
-            return None
-        return negated(self._inner_atom()) if self._signs() else self._inner_atom()
+    def _signed_atom(self) -> Node:
+        return tree.negated(self._inner_atom()) if self._signs() else self._inner_atom()
 
     def _argument(self) -> Node:
         """In brackets, or else the values that follow: `sin 2x cos x` has two functions."""

@@ -3,7 +3,7 @@
 The plain form reads back as the same value.
 """
 
-from lacre.answers.exact.tree import Call, Constant, Node, Number, Power, Product, Sum, Symbol
+from lacre.answers.exact.tree import Call, Constant, Node, Numeral, Power, Product, Sum, Symbol
 from lacre.answers.exact.vocabulary import GREEK_NAMES
 
 _LATEX_CALLS = {
@@ -22,21 +22,21 @@ _FACTORIALS = {"factorial": "!", "factorial2": "!!"}
 
 def as_plain(node: Node) -> str:
     match node:
-        case Number(digits=text) | Constant(name=text) | Symbol(name=text):
+        case Numeral(digits=text) | Constant(name=text) | Symbol(name=text):
             return text
         case Sum(terms):
-            return _signed([(minus, _plain_within(term, Sum)) for minus, term in terms])
+            return _signed([(minus, _plain_part(term, Sum)) for minus, term in terms])
         case Product(factors):
             return "".join(
-                ("/" if divides else "*" if place else "") + _plain_within(factor, Sum, Product)
+                ("/" if divides else "*" if place else "") + _plain_part(factor, Sum, Product)
                 for place, (divides, factor) in enumerate(factors)
             )
         case Power(base, exponent):
-            return f"{_plain_atom(base)}^{_plain_atom(exponent)}"
+            return f"{_plain_part(base)}^{_plain_part(exponent)}"
         case Call("log", (argument, base)):
             return f"log_({as_plain(base)})({as_plain(argument)})"
         case Call(function, (argument,)) if function in _FACTORIALS:
-            return _plain_atom(argument) + _FACTORIALS[function]
+            return _plain_part(argument) + _FACTORIALS[function]
         case Call(function, arguments):
             name = "Gamma" if function == "gamma" else function
             return f"{name}({', '.join(map(as_plain, arguments))})"
@@ -44,20 +44,22 @@ def as_plain(node: Node) -> str:
 
 def as_latex(node: Node) -> str:
     match node:
-        case Number(digits=text):
+        case Numeral(digits=text):
             return text
         case Constant(name):
             return r"\pi" if name == "pi" else rf"\mathrm{{{name}}}"
         case Symbol(name):
             return _latex_symbol(name)
         case Sum(terms):
-            return _signed([(minus, _latex_within(term, Sum)) for minus, term in terms])
-        case Product():
-            return _latex_product(node)
+            return _signed([(minus, _latex_part(term, Sum)) for minus, term in terms])
+        case Product(factors):
+            above = _latex_row([factor for divides, factor in factors if not divides])
+            below = [factor for divides, factor in factors if divides]
+            return rf"\frac{{{above}}}{{{_latex_row(below)}}}" if below else above
         case Power(base, exponent):
-            return f"{_latex_atom(base)}^{{{as_latex(exponent)}}}"
+            return f"{_latex_part(base)}^{{{as_latex(exponent)}}}"
         case Call(function, (argument,)) if function in _FACTORIALS:
-            return _latex_atom(argument) + _FACTORIALS[function]
+            return _latex_part(argument) + _FACTORIALS[function]
         case Call(function, arguments):
             shown = [as_latex(argument) for argument in arguments]
             if function in _LATEX_CALLS:
@@ -72,39 +74,25 @@ def _signed(terms: list[tuple[bool, str]]) -> str:
     return f"{'-' if first[0] else ''}{first[1]}{tail}"
 
 
-def _is_compound(node: Node) -> bool:
+def _needs_brackets(node: Node, kinds: tuple[type, ...]) -> bool:
+    """If it is one of `kinds`. With none given, unless it can be a base or an exponent as it is."""
     is_factorial = isinstance(node, Call) and node.function in _FACTORIALS
-    return is_factorial or isinstance(node, Sum | Product | Power)
+    return isinstance(node, kinds or (Sum, Product, Power)) or (is_factorial and not kinds)
 
 
-def _plain_within(node: Node, *bracketed: type) -> str:
-    return f"({as_plain(node)})" if isinstance(node, bracketed) else as_plain(node)
+def _plain_part(node: Node, *bracketed: type) -> str:
+    return f"({as_plain(node)})" if _needs_brackets(node, bracketed) else as_plain(node)
 
 
-def _plain_atom(node: Node) -> str:
-    return f"({as_plain(node)})" if _is_compound(node) else as_plain(node)
-
-
-def _latex_within(node: Node, *bracketed: type) -> str:
-    return rf"\left({as_latex(node)}\right)" if isinstance(node, bracketed) else as_latex(node)
-
-
-def _latex_atom(node: Node) -> str:
-    return rf"\left({as_latex(node)}\right)" if _is_compound(node) else as_latex(node)
-
-
-def _latex_product(node: Product) -> str:
-    above = [factor for divides, factor in node.factors if not divides]
-    below = [factor for divides, factor in node.factors if divides]
-    if not below:
-        return _latex_row(above)
-    return rf"\frac{{{_latex_row(above)}}}{{{_latex_row(below)}}}"
+def _latex_part(node: Node, *bracketed: type) -> str:
+    latex = as_latex(node)
+    return rf"\left({latex}\right)" if _needs_brackets(node, bracketed) else latex
 
 
 def _latex_row(factors: list[Node]) -> str:
     if len(factors) == 1:
         return as_latex(factors[0])
-    first, *rest = (_latex_within(factor, Sum) for factor in factors)
+    first, *rest = (_latex_part(factor, Sum) for factor in factors)
     needs_dot = (*"0123456789", r"\frac")
     return first + "".join((r" \cdot " if f.startswith(needs_dot) else r"\,") + f for f in rest)
 

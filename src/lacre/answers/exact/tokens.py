@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from lacre.answers.exact import tree, vocabulary
-from lacre.answers.exact.tree import Constant, Node, Number, Power, Symbol
+from lacre.answers.exact.tree import Constant, Node, Numeral, Power, Symbol
 from lacre.errors import InputError
 
 MAX_TOKENS = 1000
@@ -138,9 +138,9 @@ def _read_numeral(found: re.Match[str]) -> Node:
     return tree.times(number, Power(tree.whole(10), exponent))
 
 
-def _number(digits: str) -> Number:
+def _number(digits: str) -> Numeral:
     # Decimal, because int() refuses more than 4,300 digits.
-    return Number(Fraction(Decimal(digits)), "0" * digits.startswith(".") + digits)
+    return Numeral(Fraction(Decimal(digits)), "0" * digits.startswith(".") + digits)
 
 
 def _with_point(written: str) -> str:

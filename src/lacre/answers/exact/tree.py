@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 
 @dataclass(frozen=True)
-class Number:
+class Numeral:
     """Never negative. `digits` has a point for its decimal mark, and no grouping."""
 
     value: Fraction
@@ -49,11 +49,11 @@ class Call:
     arguments: tuple["Node", ...]
 
 
-Node: TypeAlias = Number | Constant | Symbol | Sum | Product | Power | Call
+Node: TypeAlias = Numeral | Constant | Symbol | Sum | Product | Power | Call
 
 
-def whole(value: int) -> Number:
-    return Number(Fraction(value), str(value))
+def whole(value: int) -> Numeral:
+    return Numeral(Fraction(value), str(value))
 
 
 def negated(node: Node) -> Sum:

@@ -67,14 +67,7 @@ FACTORS: dict[str, tuple[Fraction | float, ...]] = {
     "statohm": (100.0,),
     "stattesla": (1000.0,),
     "fine_structure_constant": (1.4142135623730951, _ROOT_H, 3312.662308198196, *_OVER_ROOTS),
-    "bohr": (
-        0.5,
-        _ROOT_H,
-        0.3183098861837907,
-        0.7071067811865475,
-        0.0003018720011168039,
-        *_OVER_ROOTS,
-    ),
+    "bohr": (0.5, _ROOT_H, _OVER_PI, 0.7071067811865475, 0.0003018720011168039, *_OVER_ROOTS),
 }
 """Sizes that pint takes through a square root, and so through floats, in an order that varies
 with its version. They are multiplied in this order after any prefix: the last bit decides ties."""
