@@ -4,8 +4,8 @@ Import this after `start_site`.
 """
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from random import SystemRandom
@@ -25,6 +25,7 @@ from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.matrices import BASELINES, draw_plate, generate_test
 from lacre.matrices.spec import Matrix
+from lacre.runner.provider import Provider
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site import models
 from lacre.site.accounts import members
@@ -78,15 +79,15 @@ def build_demo(home: DemoHome, report: Callable[[int, int], None]) -> PrivateKey
     for recipe in _RECIPES:
         # The system's randomness has no seed to keep.
         generated = generate_test(SystemRandom(), recipe.items)
-        items, matrices = [], {}
+        matrices = {new_id(): one.matrix for one in generated}
+        items = []
         with ThreadPoolExecutor() as pool:
-            for item, matrix in _drawn(pool, [one.matrix for one in generated]):
+            for item in pool.map(_drawn, matrices, matrices.values()):
                 items.append(item)
-                matrices[item.id] = matrix
                 report(done := done + 1, total)
-        key = [one.answer for one in generated]
-        exam = _open(cast, recipe.title, recipe.minutes, items, key)
-        _run(cast, recipe, exam, matrices)
+        exam = _open(cast, recipe.title, recipe.minutes, items, [one.answer for one in generated])
+        baselines = {it.name: BaselineProvider(it, matrices, SystemRandom()) for it in BASELINES}
+        _run(cast, exam, baselines, Mode.ANSWERS, Presentation.VISION, recipe.marking)
 
     _add_mathematics(cast)
     generate_practice_sets(
@@ -120,23 +121,18 @@ def _open_problems(
 
 
 def _add_mathematics(cast: _Cast) -> None:
-    desk, key, actor = cast.desk, cast.sheets_key, cast.operator
     exam, made = _open_problems(cast, MATHEMATICS, problems.BENCHMARK, Pool.BENCHMARK)
-    held = import_file(desk, key, exports.export_booklet(exam, actor=actor), "booklet").exam
-    for name, places in _SCRIPTS.items():
-        entrant = Entrant(kind=EntrantKind.BASELINE, name=name)
-        plan = Plan(held, entrant, Method.LOCAL, Mode.REASONING, Presentation.STANDARD)
-        sit(desk, key, plan, ScriptedProvider(made, [list(made)[place] for place in places]))
-    import_file(desk, key, exports.export_seals(exam, actor=actor), "seals")
-    mark_by_digest(desk, key, cast.seals_key, held, keep_grids=True)
-    import_counts(exam, export_counts(desk, held).dump(), "counts", actor=actor)
+    scripts = {
+        name: ScriptedProvider(made, [list(made)[place] for place in places])
+        for name, places in _SCRIPTS.items()
+    }
+    _run(cast, exam, scripts, Mode.REASONING, Presentation.STANDARD, Marking.DIGEST)
 
 
-def _drawn(pool: Executor, matrices: list[Matrix]) -> Iterator[tuple[Item, Matrix]]:
-    for matrix, image in zip(matrices, pool.map(draw_plate, matrices), strict=True):
-        plates = (Plate(media_type="image/png", data=image),)
-        options = (Option(),) * len(matrix.options)
-        yield Item(id=new_id(), origin=Origin.GENERATED, plates=plates, options=options), matrix
+def _drawn(item: str, matrix: Matrix) -> Item:
+    plates = (Plate(media_type="image/png", data=draw_plate(matrix)),)
+    options = (Option(),) * len(matrix.options)
+    return Item(id=item, origin=Origin.GENERATED, plates=plates, options=options)
 
 
 def _open(
@@ -157,14 +153,21 @@ def _open(
     return exam
 
 
-def _run(cast: _Cast, recipe: _Recipe, exam: models.Exam, matrices: dict[str, Matrix]) -> None:
+def _run(
+    cast: _Cast,
+    exam: models.Exam,
+    providers: Mapping[str, Provider],
+    mode: Mode,
+    presentation: Presentation,
+    marking: Marking,
+) -> None:
+    """Sheets to mark by hand are left waiting. Grids are kept for the archive of reasoning."""
     desk, key, actor = cast.desk, cast.sheets_key, cast.operator
     held = import_file(desk, key, exports.export_booklet(exam, actor=actor), "booklet").exam
-    for baseline in BASELINES:
-        entrant = Entrant(kind=EntrantKind.BASELINE, name=baseline.name)
-        plan = Plan(held, entrant, Method.LOCAL, Mode.ANSWERS, Presentation.VISION)
-        sit(desk, key, plan, BaselineProvider(baseline, matrices, SystemRandom()))
-    if recipe.marking == Marking.DIGEST:
+    for name, provider in providers.items():
+        entrant = Entrant(kind=EntrantKind.BASELINE, name=name)
+        sit(desk, key, Plan(held, entrant, Method.LOCAL, mode, presentation), provider)
+    if marking == Marking.DIGEST:
         import_file(desk, key, exports.export_seals(exam, actor=actor), "seals")
-        mark_by_digest(desk, key, cast.seals_key, held)
+        mark_by_digest(desk, key, cast.seals_key, held, keep_grids=mode == Mode.REASONING)
     import_counts(exam, export_counts(desk, held).dump(), "counts", actor=actor)

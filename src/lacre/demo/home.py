@@ -1,6 +1,5 @@
 """The demo's folder. Its passwords lie in it as plain files, since it guards nothing."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from lacre.desk.store.folder import check_new_folder
@@ -9,30 +8,15 @@ from lacre.errors import InputError
 OPERATOR = "demo"
 
 
-@dataclass(frozen=True)
 class DemoHome:
-    folder: Path
-
-    @property
-    def site(self) -> Path:
-        return self.folder / "site"
-
-    @property
-    def desk(self) -> Path:
-        return self.folder / "desk"
-
-    @property
-    def sheets_passphrase(self) -> Path:
-        return self.folder / "sheets-passphrase.txt"
-
-    @property
-    def seals_passphrase(self) -> Path:
-        return self.folder / "seals-passphrase.txt"
-
-    @property
-    def password(self) -> Path:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.site = folder / "site"
+        self.desk = folder / "desk"
+        self.sheets_passphrase = folder / "sheets-passphrase.txt"
+        self.seals_passphrase = folder / "seals-passphrase.txt"
+        self.password = folder / "operator-password.txt"
         """Written last, so it also marks a demo that is whole."""
-        return self.folder / "operator-password.txt"
 
     def check_new(self) -> None:
         if any(path.exists() for path in (self.site, self.desk, self.folder / "sheets.key")):
