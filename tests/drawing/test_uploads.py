@@ -3,7 +3,7 @@ import base64
 import pytest
 from PIL import Image, PngImagePlugin
 
-from lacre.drawing import uploaded_svg
+from lacre.drawing import uploads
 from lacre.drawing.raster import render_png
 from lacre.drawing.uploads import MAX_IMAGE_BYTES, clean_plate
 from lacre.errors import InputError
@@ -131,7 +131,7 @@ def test_a_refusal_names_the_file_and_the_cure(source, cure):
 
 
 def test_a_drawing_that_takes_too_long_is_given_up(monkeypatch):
-    monkeypatch.setattr(uploaded_svg, "MAX_SECONDS", 0.001)
+    monkeypatch.setattr(uploads, "MAX_SECONDS", 0.001)
 
     with pytest.raises(InputError, match="intricate"):
         drawn(svg())

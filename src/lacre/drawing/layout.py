@@ -9,13 +9,8 @@ from lacre.drawing.lines import Figure, Type
 from lacre.drawing.markup import Block, Break, Code, Listing, Paragraph, Spans, Table, Text
 from lacre.drawing.placing import place_plates
 
-
-@dataclass(frozen=True)
-class Content:
-    """A parsed item. Every plate is mentioned somewhere in it, an option's own included."""
-
-    question: Sequence[Block]
-    options: Sequence[tuple[str, Sequence[Block]]]
+Labelled = Sequence[tuple[str, Sequence[Block]]]
+"""Options, or the entries of a list."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +21,15 @@ class Space:
     options_across: int = 1
 
 
-def arrange(content: Content, kind: Type, space: Space) -> Box | None:
-    """None when the item does not fit the space."""
+def arrange(question: Sequence[Block], options: Labelled, kind: Type, space: Space) -> Box | None:
+    """None when the item does not fit. Every plate, an option's too, must be mentioned in it."""
     gutter = 2 * kind.size
     width = (space.width - gutter * (space.columns - 1)) / space.columns
     flow = _Flow(kind)
-    rows = flow.blocks(content.question, width)
-    if content.options:
+    rows = flow.blocks(question, width)
+    if options:
         rows += [Box(0, kind.size * 0.7)] if rows else []
-        rows += flow.options(content.options, width, space.options_across)
+        rows += flow.options(options, width, space.options_across)
     if any(row.width > width + 0.5 for row in rows):
         return None
     # The shortest columns that hold everything.
@@ -69,9 +64,7 @@ class _Flow:
                 rows += self._table(block, width)
         return rows
 
-    def options(
-        self, options: Sequence[tuple[str, Sequence[Block]]], width: float, across: int
-    ) -> list[Box]:
+    def options(self, options: Labelled, width: float, across: int) -> list[Box]:
         """Several to a row only when none of them would have to wrap for it."""
         gap = self.kind.size
         boxes = [stacked(rows) for rows in self._labelled(options, width)]
@@ -88,9 +81,7 @@ class _Flow:
             rows.append(row)
         return rows
 
-    def _labelled(
-        self, entries: Sequence[tuple[str, Sequence[Block]]], width: float
-    ) -> list[list[Box]]:
+    def _labelled(self, entries: Labelled, width: float) -> list[list[Box]]:
         labels = [self.kind.word(Text(label)) for label, _ in entries]
         indent = max(label.width for label in labels) + self.kind.size * 0.5
         labelled = []

@@ -146,21 +146,18 @@ def _draw_pdf_page(data: bytes, index: int, side: int) -> Image.Image:
 
 
 def _count_frames(name: str, data: bytes) -> int:
-    too_large = InputError(
-        "{file} has more than {limit} megapixels. Scan it at a lower resolution.",
-        file=name,
-        limit=MAX_MEGAPIXELS,
-    )
     try:
         with Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS) as image:
             if image.width * image.height > MAX_MEGAPIXELS * 10**6:
-                raise too_large
+                raise Image.DecompressionBombError
             # Only a TIFF's frames are pages: a camera's JPEG may carry a depth map as another.
             return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
     except Image.DecompressionBombError:
-        raise too_large from None
-    except InputError:
-        raise
+        raise InputError(
+            "{file} has more than {limit} megapixels. Scan it at a lower resolution.",
+            file=name,
+            limit=MAX_MEGAPIXELS,
+        ) from None
     except IMAGE_FAULTS:
         raise InputError(
             "{file} is not a PDF or an image that Lacre reads. Save it as PDF, PNG, JPEG, TIFF "

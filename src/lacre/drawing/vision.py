@@ -16,9 +16,9 @@ from PIL import Image
 from lacre.drawing import capture, maths
 from lacre.drawing.boxes import Box, paint
 from lacre.drawing.instructions import what_to_write
-from lacre.drawing.layout import Content, Space, arrange
+from lacre.drawing.layout import Labelled, Space, arrange
 from lacre.drawing.lines import Type, undrawable
-from lacre.drawing.markup import Maths, Mention, Paragraph, Text, parse, spans_in
+from lacre.drawing.markup import Block, Maths, Mention, Paragraph, Text, parse, spans_in
 from lacre.drawing.placing import named_plates
 from lacre.drawing.typefaces import COMPACT, TYPEFACES, Typeface
 from lacre.errors import InputError
@@ -27,6 +27,7 @@ from lacre.items.plates import MAX_MEGAPIXELS, encode, upright_on_white
 from lacre.terms import Language
 
 Style = Literal["screenshot", "photo"]
+Pictures = dict[int, Image.Image]
 
 MAX_SIDE = 1568
 MIN_TEXT = 17
@@ -108,8 +109,8 @@ def vision_warnings(item: Item) -> list[str]:
 def lay_out_page(item: Item, seed: int, language: Language = Language.ENGLISH) -> Page:
     """The roomiest layout that fits. The last one tried is the same for every seed."""
     if len(item.text) + sum(len(option.text) for option in item.options) <= MAX_CHARACTERS:
-        content, pictures = _content(item, language)
-        blocks = [*content.question, *(block for _, own in content.options for block in own)]
+        question, labelled, pictures = _content(item, language)
+        blocks = [*question, *(block for _, own in labelled for block in own)]
         captioned = named_plates(blocks, pictures)
         characters = sum(len(span.text) for span in spans_in(blocks) if isinstance(span, Text))
         random = Random(f"layout {seed}")
@@ -117,11 +118,11 @@ def lay_out_page(item: Item, seed: int, language: Language = Language.ENGLISH) -
         for face, size, leading, scale, spaces in _attempts(random, item, pictures.values()):
             kind = Type(face, size, leading, pictures, scale, captioned)
             pattern = "{}." if size == MIN_TEXT else label
-            options = [(pattern.format(name), own) for name, own in content.options]
+            options = [(pattern.format(name), own) for name, own in labelled]
             # Long text is slow to set, so spaces that are plainly too small are not tried.
             area = 0 if size == MIN_TEXT else characters * 0.45 * size * size * leading
             for space in (it for it in spaces if it.width * it.height >= area):
-                if box := arrange(Content(content.question, options), kind, space):
+                if box := arrange(question, options, kind, space):
                     return Page(box, size)
     raise InputError(
         "It does not fit legibly: an image holds about 8,000 characters of prose, and less beside "
@@ -150,7 +151,7 @@ def _attempts(
     yield COMPACT, MIN_TEXT, 1.3, _LEAST_PLATE_SCALE, dense
 
 
-def _content(item: Item, language: Language) -> tuple[Content, dict[int, Image.Image]]:
+def _content(item: Item, language: Language) -> tuple[list[Block], Labelled, Pictures]:
     plates = dict(enumerate(item.plates, 1))
     question = list(parse(item.text))
     options = [list(parse(option.text)) for option in item.options]
@@ -166,7 +167,7 @@ def _content(item: Item, language: Language) -> tuple[Content, dict[int, Image.I
             plates[-place] = option.plate
             blocks.append(Paragraph((Mention(-place, ""),)))
     labelled = list(zip(item.option_labels(), options, strict=True)) if any(options) else []
-    return Content(question, labelled), {n: _opened(plate) for n, plate in plates.items()}
+    return question, labelled, {n: _opened(plate) for n, plate in plates.items()}
 
 
 def _opened(plate: Plate) -> Image.Image:
