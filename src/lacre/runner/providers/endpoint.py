@@ -1,6 +1,7 @@
 """Where requests go, which key may go with them, and what every model asked there shares."""
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 from pydantic import JsonValue
 
 from lacre.errors import InputError
-from lacre.runner.provider import ProviderError
+from lacre.runner.provider import ProviderError, Reply, Request
 
 OWN_KEY = "LACRE_API_KEY"
 # A vendor's key is often set for other tools, so it is read only for that vendor's own host.
@@ -81,7 +82,7 @@ class Endpoint:
 
 
 @dataclass(eq=False)
-class HostedModel:
+class HostedModel(ABC):
     vendor: ClassVar[str]
     model: str
     endpoint: Endpoint
@@ -101,7 +102,13 @@ class HostedModel:
             "temperature": self.temperature,
         }
 
-    def _without_key(self, error: ProviderError) -> ProviderError:
-        if self._key:
-            error.said = error.said.replace(self._key, "[key]")
-        return error
+    async def ask(self, request: Request) -> Reply:
+        try:
+            return await self._send(request)
+        except ProviderError as error:
+            if self._key:  # a server may quote it
+                error.said = error.said.replace(self._key, "[key]")
+            raise error from None
+
+    @abstractmethod
+    async def _send(self, request: Request) -> Reply: ...

@@ -56,23 +56,20 @@ class OpenAICompatible(HostedModel):
                     headers[header] = value
         return headers
 
-    async def ask(self, request: Request) -> Reply:
+    async def _send(self, request: Request) -> Reply:
         body = self.body(request)
         response = await self._connection.post("/chat/completions", _with_images(body, request))
         if 200 <= response.status < 300:
-            try:
-                return _read_completion(response.body)
-            except ProviderError as error:
-                raise self._without_key(error) from None
-        failure = _read_failure(response.status, response.body, read_retry_after(response.headers))
-        if isinstance(failure, Reply):
-            return failure
-        if response.status in (400, 422) and self._adapt(body, failure.said):
-            raise TransientError("the server wants other parameters", retry_after=0)
-        if response.status == 401:
-            cure = f"{failure}; the key is read from {self.endpoint.key_variable}"
-            failure = ProviderError(cure, said=failure.said)
-        raise self._without_key(failure)
+            return _read_completion(response.body)
+        try:
+            return _refusal(response.status, response.body, read_retry_after(response.headers))
+        except ProviderError as failure:
+            if response.status in (400, 422) and self._adapt(body, failure.said):
+                raise TransientError("the server wants other parameters", retry_after=0) from None
+            if response.status == 401:
+                cure = f"{failure}; the key is read from {self.endpoint.key_variable}"
+                raise ProviderError(cure, said=failure.said) from None
+            raise
 
     def body(self, request: Request) -> dict[str, object]:
         """Each image's address stops short of its data, which `_with_images` adds."""
@@ -129,10 +126,7 @@ def _read_completion(received: bytes) -> Reply:
     if error or choice.get("finish_reason") in ("error", "abort"):
         code = _mapping(error).get("code")
         status = code if isinstance(code, int) and 400 <= code < 600 else 502
-        failure = _read_failure(status, json.dumps({"error": error}).encode(), None)
-        if isinstance(failure, Reply):
-            return failure
-        raise failure
+        return _refusal(status, json.dumps({"error": error}).encode(), None)
     if not isinstance(message := choice.get("message"), dict):
         raise TransientError("what came back is not a chat completion")
     refusal = _text(message.get("refusal"))
@@ -150,8 +144,8 @@ def _read_completion(received: bytes) -> Reply:
     )
 
 
-def _read_failure(status: int, received: bytes, retry_after: float | None) -> ProviderError | Reply:
-    """The error, or a refusal if a filter blocked this item and would block it every time."""
+def _refusal(status: int, received: bytes, retry_after: float | None) -> Reply:
+    """Raises the error, unless a filter blocked this item and would block it every time."""
     body = _parse(received)
     error = _mapping(body.get("error")) or body
     code = str(error.get("code") or error.get("type") or "")
@@ -159,7 +153,7 @@ def _read_failure(status: int, received: bytes, retry_after: float | None) -> Pr
     is_moderated = status == 403 and "flagged_input" in _mapping(error.get("metadata"))
     if code in _BLOCKED or is_moderated:
         return Reply(said, stop=Stop.REFUSED)
-    return http_error(status, said, retry_after, code if _CODE.fullmatch(code) else "")
+    raise http_error(status, said, retry_after, code if _CODE.fullmatch(code) else "")
 
 
 def _parse(received: bytes) -> Mapping[str, Any]:

@@ -1,7 +1,6 @@
 """What the providers built on a vendor's SDK have in common."""
 
 import json
-from abc import ABC, abstractmethod
 from typing import Any, ClassVar, TypeVar
 
 import httpx2
@@ -18,19 +17,14 @@ NO_QUOTA = "the account's quota or credit is used up"
 Body = TypeVar("Body", bound=BaseModel)
 
 
-class VendorProvider(HostedModel, ABC):
+class VendorProvider(HostedModel):
     limits: ClassVar[ImageLimits]
 
     async def ask(self, request: Request) -> Reply:
         try:
-            return await self._send(await self.limits.fit(request))
+            return await super().ask(await self.limits.fit(request))
         except httpx2.RequestError as error:
             raise lost(error) from None
-        except ProviderError as error:
-            raise self._without_key(error) from None
-
-    @abstractmethod
-    async def _send(self, request: Request) -> Reply: ...
 
     def _connection(self) -> dict[str, Any]:
         """The HTTP client's options. The runner keeps the time, so a reply may take any."""
