@@ -9,9 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from random import SystemRandom
+from string import ascii_uppercase
 
+from pydantic import JsonValue
+
+from lacre.answers.forms import Kind
 from lacre.demo import problems
-from lacre.demo.entrants import BaselineProvider, ScriptedProvider
 from lacre.demo.home import OPERATOR, DemoHome
 from lacre.desk.marking.export import export_counts
 from lacre.desk.sittings.admission import Plan
@@ -23,9 +26,9 @@ from lacre.files import write_whole
 from lacre.formats.counts import Entrant
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
-from lacre.matrices import BASELINES, draw_plate, generate_test
+from lacre.matrices import BASELINES, Baseline, draw_plate, generate_test
 from lacre.matrices.spec import Matrix
-from lacre.runner.provider import Provider
+from lacre.runner.provider import Reply, Request
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.site import models
 from lacre.site.accounts import members
@@ -62,6 +65,17 @@ class _Cast:
     operator: models.User
 
 
+@dataclass(frozen=True)
+class _Program:
+    """A provider on this machine, whose reply depends on the item's id alone."""
+
+    settings: Mapping[str, JsonValue]
+    reply_to: Callable[[str], str]
+
+    async def ask(self, request: Request) -> Reply:
+        return Reply(self.reply_to(request.item))
+
+
 def build_demo(home: DemoHome, report: Callable[[int, int], None]) -> PrivateKey:
     """Returns the sheets key, to spare the caller unlocking it."""
     password, *passphrases = (secrets.token_urlsafe(12) for _ in range(3))
@@ -86,7 +100,7 @@ def build_demo(home: DemoHome, report: Callable[[int, int], None]) -> PrivateKey
                 items.append(item)
                 report(done := done + 1, total)
         exam = _open(cast, recipe.title, recipe.minutes, items, [one.answer for one in generated])
-        baselines = {it.name: BaselineProvider(it, matrices, SystemRandom()) for it in BASELINES}
+        baselines = {it.name: _baseline(it, matrices) for it in BASELINES}
         _run(cast, exam, baselines, Mode.ANSWERS, Presentation.VISION, recipe.marking)
 
     _add_mathematics(cast)
@@ -122,11 +136,29 @@ def _open_problems(
 
 def _add_mathematics(cast: _Cast) -> None:
     exam, made = _open_problems(cast, MATHEMATICS, problems.BENCHMARK, Pool.BENCHMARK)
-    scripts = {
-        name: ScriptedProvider(made, [list(made)[place] for place in places])
-        for name, places in _SCRIPTS.items()
-    }
+    scripts = {name: _script(made, places) for name, places in _SCRIPTS.items()}
     _run(cast, exam, scripts, Mode.REASONING, Presentation.STANDARD, Marking.DIGEST)
+
+
+def _baseline(baseline: Baseline, matrices: Mapping[str, Matrix]) -> _Program:
+    """It reads each item's figures in place of its plate, and is never given the answer."""
+
+    def reply_to(item: str) -> str:
+        return f"Answer: {ascii_uppercase[baseline.choose(matrices[item], SystemRandom())]}"
+
+    return _Program({"baseline": baseline.name}, reply_to)
+
+
+def _script(made: Mapping[str, problems.Problem], slips: Sequence[int]) -> _Program:
+    """It solves nothing: it recites a problem's sound working, or at these places its slip."""
+
+    def reply_to(item: str) -> str:
+        problem = made[item]
+        working = problem.slip if list(made).index(item) in slips else problem.sound
+        answer = rf"\text{{{working.answer}}}" if problem.form.kind == Kind.TEXT else working.answer
+        return f"{working.reasoning}\n\n$$\\boxed{{{answer}}}$$"
+
+    return _Program({"scripted": True}, reply_to)
 
 
 def _drawn(item: str, matrix: Matrix) -> Item:
@@ -156,7 +188,7 @@ def _open(
 def _run(
     cast: _Cast,
     exam: models.Exam,
-    providers: Mapping[str, Provider],
+    providers: Mapping[str, _Program],
     mode: Mode,
     presentation: Presentation,
     marking: Marking,
