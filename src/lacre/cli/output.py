@@ -38,16 +38,14 @@ def print_json(report: Mapping[str, object]) -> None:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> None:
     """A plain table. `align` has a letter per column, `l` or `r`; the rest go left."""
     from rich import box
-    from rich.console import Console
+    from rich.console import Console, JustifyMethod
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for title, side in zip(header, align.ljust(len(header)), strict=True):
-        justify = side == "r"
-        table.add_column(
-            Text(printable(title)), justify="right" if justify else "left", overflow="fold"
-        )
+        justify: JustifyMethod = "right" if side == "r" else "left"
+        table.add_column(Text(printable(title)), justify=justify, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 240).print(table)
@@ -56,8 +54,16 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], align: 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yield `report(done, total)`: a bar on a terminal, and a line every tenth in a log."""
+    reached = 0
+
+    def log_tenths(done: int, total: int) -> None:
+        nonlocal reached
+        if total and 10 * done // total > reached:
+            reached = 10 * done // total
+            note(f"{label}: {done}/{total}")
+
     if not sys.stderr.isatty():
-        yield _log_tenths(label)
+        yield log_tenths
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -67,15 +73,3 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(printable(label), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _log_tenths(label: str) -> Callable[[int, int], None]:
-    reached = 0
-
-    def report(done: int, total: int) -> None:
-        nonlocal reached
-        if total and 10 * done // total > reached:
-            reached = 10 * done // total
-            note(f"{label}: {done}/{total}")
-
-    return report

@@ -4,7 +4,6 @@ import io
 import re
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal, Self
 
@@ -49,13 +48,6 @@ class Cut(Record):
         return self
 
 
-@dataclass(frozen=True)
-class _Page:
-    file: str
-    number: int
-    draw: Callable[[int], Image.Image]  # given the longest side that is wanted
-
-
 class Scan:
     """The pages of some files, taken in the natural order of their names: 2 before 10."""
 
@@ -67,7 +59,8 @@ class Scan:
                 "The scan is larger than {limit} MB. Upload it in parts.",
                 limit=MAX_SCAN_BYTES // 2**20,
             )
-        self._pages: list[_Page] = []
+        # Each with its file, its number there, and what draws it given the longest side wanted.
+        self._pages: list[tuple[str, int, Callable[[int], Image.Image]]] = []
         for name, data in sorted(files, key=lambda file: _natural(file[0])):
             is_pdf = b"%PDF-" in data[:1024]
             count = _count_pdf_pages(name, data) if is_pdf else _count_frames(name, data)
@@ -76,7 +69,7 @@ class Scan:
                     "The scan has more than {limit} pages. Upload it in parts.", limit=MAX_PAGES
                 )
             draw = _draw_pdf_page if is_pdf else _draw_frame
-            self._pages += [_Page(name, n + 1, partial(draw, data, n)) for n in range(count)]
+            self._pages += [(name, n + 1, partial(draw, data, n)) for n in range(count)]
 
     def __len__(self) -> int:
         return len(self._pages)
@@ -101,14 +94,14 @@ class Scan:
     def _draw(self, index: int, side: int) -> Image.Image:
         if index >= len(self._pages):
             raise InputError("The scan has no page {number}.", number=index + 1)
-        page = self._pages[index]
+        file, number, draw = self._pages[index]
         try:
-            return page.draw(side)
+            return draw(side)
         except (pdfium.PdfiumError, Image.DecompressionBombError, *IMAGE_FAULTS):
             raise InputError(
                 "Page {number} of {file} is damaged. Scan or export it again.",
-                number=page.number,
-                file=page.file,
+                number=number,
+                file=file,
             ) from None
 
 

@@ -7,11 +7,8 @@ import time
 class Timer:
     """The passing of time, in one place so that it can be replaced."""
 
-    def now(self) -> float:
-        return time.monotonic()
-
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
+    now = staticmethod(time.monotonic)
+    sleep = staticmethod(asyncio.sleep)
 
 
 class Clock:

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lacre.errors import InputError, LacreError
 from lacre.runner.clock import Clock, Timer
 from lacre.runner.journal import Journal
 from lacre.runner.prompts import Question
-from lacre.runner.provider import Provider, ProviderError, Reply, TransientError, connected
+from lacre.runner.provider import Provider, ProviderError, TransientError, connected
 from lacre.runner.results import Entry, Outcome, Result, read_reply
 from lacre.runner.retries import Patience
 
@@ -71,7 +71,7 @@ class _Run:
 
     def __post_init__(self) -> None:
         self.saved: dict[int, tuple[str, Outcome, int | str | None]] = {}
-        self.input_tokens = self.output_tokens = 0
+        self.tally = Result()
         self.failure: ProviderError | None = None
         self.failed_at: int | None = None
         self.fault: LacreError | None = None
@@ -80,8 +80,8 @@ class _Run:
 
     def note(self, entry: Entry) -> None:
         self.saved[entry.position] = entry.item, entry.outcome, entry.written or entry.choice
-        self.input_tokens += entry.input_tokens
-        self.output_tokens += entry.output_tokens
+        self.tally.input_tokens += entry.input_tokens
+        self.tally.output_tokens += entry.output_tokens
         self.clock.charge(entry.position, None if entry.outcome == Outcome.LATE else entry.seconds)
 
     async def ask_all(self, questions: Iterable[Question | Deferred]) -> None:
@@ -122,11 +122,7 @@ class _Run:
             )
             error.failure, error.position = self.failure, self.failed_at
             raise error
-        result = Result(
-            seconds=self.clock.seconds,
-            input_tokens=self.input_tokens,
-            output_tokens=self.output_tokens,
-        )
+        result = replace(self.tally, seconds=self.clock.seconds)
         for position in range(in_time):
             item, outcome, choice = self.saved[position]
             result.outcomes[outcome] += 1
@@ -192,20 +188,17 @@ class _Run:
                 raise TransientError("the request timed out") from None
             item = question.request.item
             return Entry(position=position, item=item, outcome=Outcome.LATE, seconds=left)
-        return _entry(position, question, reply, self.pace.timer.now() - started)
-
-
-def _entry(position: int, question: Question, reply: Reply, seconds: float) -> Entry:
-    outcome, choice = read_reply(question, reply)
-    return Entry(
-        position=position,
-        item=question.request.item,
-        outcome=outcome,
-        seconds=seconds,
-        choice=choice if isinstance(choice, int) else None,
-        written=choice if isinstance(choice, str) else None,
-        text=reply.text,
-        reasoning=reply.reasoning,
-        input_tokens=reply.input_tokens,
-        output_tokens=reply.output_tokens,
-    )
+        seconds = self.pace.timer.now() - started
+        outcome, choice = read_reply(question, reply)
+        return Entry(
+            position=position,
+            item=question.request.item,
+            outcome=outcome,
+            seconds=seconds,
+            choice=choice if isinstance(choice, int) else None,
+            written=choice if isinstance(choice, str) else None,
+            text=reply.text,
+            reasoning=reply.reasoning,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+        )

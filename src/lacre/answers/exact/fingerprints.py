@@ -5,7 +5,7 @@ Every constant here is part of the stored format: changing one would orphan the 
 
 import hashlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -96,9 +96,6 @@ def _at_point(node: Node, positive: Mapping[str, bool], point: int, budget: Budg
 
 
 def _value(maths: Arithmetic, node: Node, at: Mapping[str, Value]) -> Value:
-    def each(nodes: Sequence[Node]) -> list[Value]:
-        return [_value(maths, part, at) for part in nodes]
-
     match node:
         case Numeral(value):
             return value
@@ -114,11 +111,11 @@ def _value(maths: Arithmetic, node: Node, at: Mapping[str, Value]) -> Value:
             parts = [(divides, _value(maths, factor, at)) for divides, factor in factors]
             return maths.product([maths.inverse(x) if divides else x for divides, x in parts])
         case Power(Constant("e"), exponent):
-            return functions.call(maths, "exp", *each([exponent]))
+            return functions.call(maths, "exp", _value(maths, exponent, at))
         case Power(base, exponent):
-            return functions.power(maths, *each([base, exponent]))
+            return functions.power(maths, _value(maths, base, at), _value(maths, exponent, at))
         case Call(function, arguments):
-            return functions.call(maths, function, *each(arguments))
+            return functions.call(maths, function, *(_value(maths, it, at) for it in arguments))
 
 
 def _digits(value: Float, count: int) -> str:

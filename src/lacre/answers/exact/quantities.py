@@ -8,7 +8,7 @@ from lacre.answers.exact import vocabulary
 from lacre.answers.exact.arithmetic import Budget, too_large
 from lacre.answers.exact.fingerprints import real_value
 from lacre.answers.exact.grammar import parse
-from lacre.answers.exact.units import Unit, read_unit
+from lacre.answers.exact.units import read_unit
 from lacre.errors import InputError
 
 MAX_MAGNITUDE = 1000
@@ -37,17 +37,13 @@ def measured(number: str, unit: str, wanted: str, figures: int, budget: Budget) 
         raise too_large()
     exact = Fraction(value)
     if unit and unit != wanted:
-        exact = _source(unit, wanted).converted(exact, read_unit(wanted))
+        source, target = read_unit(unit), read_unit(wanted)
+        if not source.converts_to(target):
+            raise InputError("“{unit}” does not convert to {wanted}.", unit=unit, wanted=wanted)
+        exact = source.converted(exact, target)
     settled = Context(_SETTLED_DIGITS).divide(Decimal(exact.numerator), Decimal(exact.denominator))
     rounded = Context(figures, ROUND_HALF_UP).plus(settled)
     return rounded.quantize(Decimal(1).scaleb(rounded.adjusted() - figures + 1))
-
-
-def _source(unit: str, wanted: str) -> Unit:
-    source = read_unit(unit)
-    if not source.converts_to(read_unit(wanted)):
-        raise InputError("“{unit}” does not convert to {wanted}.", unit=unit, wanted=wanted)
-    return source
 
 
 def _starts_unit(step: str, rest: str) -> bool:
