@@ -41,12 +41,12 @@ class OpenedSeal:
         self._content_hash = content_hash
         self._form = form
 
-    def matches(self, answer: Answer) -> bool:
-        """An answer that cannot be read matches nothing."""
+    def matches(self, answer: Answer) -> bool | None:
+        """None for an answer that cannot be read, which matches nothing."""
         try:
             given = canonical(answer, self._form)
         except InputError:
-            return False
+            return None
         return hmac.compare_digest(self._digest, _digest(self._secret, self._content_hash, given))
 
 

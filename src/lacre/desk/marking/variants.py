@@ -46,10 +46,6 @@ def variants_of(item: Item, answers: Sequence[Answer | None]) -> Variants:
     return Variants(item, given, writings)
 
 
-def is_unreadable(item: Item, answer: Answer | None) -> bool:
-    return isinstance(answer, Written) and _value(answer.text, item).startswith(b"?")
-
-
 def _value(text: str, item: Item) -> bytes:
     try:
         return canonical(Written(text=text), item.form)

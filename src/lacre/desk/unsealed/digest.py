@@ -1,6 +1,5 @@
 """Marking against the seals, after which the test's board says "key opened"."""
 
-from lacre.desk.marking.variants import is_unreadable
 from lacre.desk.marking.voiding import affected, void_item
 from lacre.desk.store.counts import MarkingStage, Standing, add_count, checked_score, standings
 from lacre.desk.store.exams import Exam, find_exam
@@ -26,20 +25,20 @@ def mark_by_digest(
     From here on the test's board says "key opened": ask the operator first.
     """
     seals = _open_seals(desk, key, seals_key, exam, "digest marking")
-    items, unread = seals.items, {}
+    unread = {}
     with desk.ledger.atomic():
         exam = find_exam(desk, exam.id)
         sittings, numbers, families = waiting(desk, exam), exam.numbers, exam.counted_families
         for sitting in sittings:
             answers = open_sheet(desk, key, sitting).answers
-            right = {number for number in numbers if seals.is_right(number, answers)}
+            marks = {number: seals.is_right(number, answers) for number in numbers}
+            right = {number for number, mark in marks.items() if mark}
             parts = {name: len(right.intersection(items)) for name, items in families.items()}
             add_count(desk, sitting, checked_score(exam, len(right), parts), Marking.DIGEST)
             desk.ledger.log("marked by digest", exam.id, sitting.label)
             if keep_grids:
                 keep_grid(desk, sitting, {number: number in right for number in numbers})
-            missed = (items[number - 1] for number in numbers if number not in right)
-            unread[sitting.id] = sum(is_unreadable(item, answers.get(item.id)) for item in missed)
+            unread[sitting.id] = list(marks.values()).count(None)
     return unread
 
 
@@ -65,7 +64,7 @@ def void_by_digest(
     with desk.ledger.atomic():
         corrected = {
             entry.sitting.id: entry.counts[-1].correct
-            - seals.is_right(number, open_sheet(desk, key, entry.sitting).answers)
+            - bool(seals.is_right(number, open_sheet(desk, key, entry.sitting).answers))
             for entry in digest_counts(desk, exam, number)
         }
         void_item(desk, exam, number, reason, corrected)

@@ -67,16 +67,17 @@ class OpenedSeals:
         self, desk: Desk, key: PrivateKey, seals_key: PrivateKey, exam: Exam, purpose: str
     ) -> None:
         check_ready(desk, exam)
-        self.items = open_booklet(desk, key, exam).items
+        self._items = open_booklet(desk, key, exam).items
         # Committed first, so that the record stands whatever happens next.
         desk.ledger.log("seals key used", exam.id, purpose)
         self._seals = {}
-        for number, seal in seals_that_open(desk, key, seals_key, exam, self.items).items():
-            item = self.items[number - 1]
+        for number, seal in seals_that_open(desk, key, seals_key, exam, self._items).items():
+            item = self._items[number - 1]
             self._seals[number] = OpenedSeal(seal, item.content_hash(), seals_key, item.form)
 
-    def is_right(self, number: int, answers: Mapping[str, Answer]) -> bool:
-        answer = answers.get(self.items[number - 1].id)
+    def is_right(self, number: int, answers: Mapping[str, Answer]) -> bool | None:
+        """None if the answer cannot be read. A blank is False."""
+        answer = answers.get(self._items[number - 1].id)
         return answer is not None and self._seals[number].matches(answer)
 
     def is_option(self, number: int, index: int) -> bool:
@@ -91,5 +92,5 @@ def grids_by_seals(
     for sitting in list_sittings(desk, exam):
         if sitting.finished and not sitting.void:
             answers = open_sheet(desk, key, sitting).answers
-            grids[sitting.id] = {number: seals.is_right(number, answers) for number in exam.numbers}
+            grids[sitting.id] = {n: bool(seals.is_right(n, answers)) for n in exam.numbers}
     return grids

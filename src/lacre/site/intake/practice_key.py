@@ -26,7 +26,7 @@ def _is_right(item: Item, envelope: bytes, key: PrivateKey) -> bool:
     opened = OpenedSeal(seal_of(item), item.content_hash, key, form_of(item))
     matches = partial(opened.matches, load_answer(key.open(envelope, "An answer")))
     try:
-        return apart(matches) if item.form else matches()
+        return bool(apart(matches) if item.form else matches())
     except InputError:  # past the cap, which is as good as unreadable
         return False
 
