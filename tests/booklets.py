@@ -5,9 +5,11 @@ import secrets
 
 from PIL import Image, ImageDraw
 
+from lacre.answers.kinds import canonical
 from lacre.formats.booklet import Booklet, fingerprint
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
+from lacre.secrecy import seals
 
 
 def make_plate(caption):
@@ -36,3 +38,7 @@ def make_booklet(items=12, *, time_limit=600, language="en", labels="letters", *
         **frozen,
         **{"title": "Winter matrices", "pool": "benchmark", "presentations": ["vision"], **fields},
     )
+
+
+def seal(answer, content_hash, public_key, form=None):
+    return seals.seal(canonical(answer, form), content_hash, public_key)

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from lacre.cli.commands import app
 from lacre.cli.desk.options import passphrase
 from lacre.desk.marking.voiding import void_item
-from lacre.desk.store.exams import import_file
+from lacre.desk.store.booklets import import_file
 from lacre.desk.store.folder import open_desk
 from lacre.errors import InputError
 from lacre.formats.counts import CountsFile

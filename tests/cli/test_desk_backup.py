@@ -10,7 +10,8 @@ import pytest
 
 from lacre.desk.marking.export import export_counts
 from lacre.desk.store.backup import desk_parts, restore_desk
-from lacre.desk.store.folder import open_desk, unlock_key_file
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.keys import unlock_key_file
 from lacre.errors import InputError
 from lacre.secrecy import backups
 from tests.desk.problems import make_problems, reply_with

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 from lacre.answers.kinds import Choice
 from lacre.desk.marking.marks import HandCount, save_markings
+from lacre.desk.store.booklets import import_file
 from lacre.desk.store.counts import standing
-from lacre.desk.store.exams import find_exam, import_file
+from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import Desk, create_desk
-from lacre.desk.store.sittings import begin_sitting, find_sitting, finish_sitting, log_showing
+from lacre.desk.store.sheets import finish_sitting
+from lacre.desk.store.sittings import begin_sitting, find_sitting, log_showing
 from lacre.formats.booklet import Booklet
 from lacre.formats.counts import Entrant
 from lacre.formats.seals import SealsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose
-from lacre.secrecy.seals import seal
-from tests.booklets import make_booklet
+from tests.booklets import make_booklet, seal
 
 KEY = "CAFBEDDBFACE"
 

@@ -9,8 +9,7 @@ from lacre.formats.records import new_id
 from lacre.formats.seals import SealsFile
 from lacre.items.item import Item, Option
 from lacre.runner.run import Pace
-from lacre.secrecy.seals import seal
-from tests.booklets import make_booklet, make_plate
+from tests.booklets import make_booklet, make_plate, seal
 from tests.desk.desks import make_bench
 from tests.forms import NUMBER, expression, quantity
 from tests.runner.scripted import Scripted

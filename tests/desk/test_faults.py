@@ -12,11 +12,13 @@ from itertools import count
 import pytest
 
 from lacre.desk.marking.marks import HandCount, Outcome, save_markings
+from lacre.desk.store.booklets import import_file, open_booklet
 from lacre.desk.store.counts import standings
-from lacre.desk.store.exams import import_file, list_exams, open_booklet
+from lacre.desk.store.exams import list_exams
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.ledger import Ledger
-from lacre.desk.store.sittings import list_sittings, open_sheet
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import list_sittings
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.errors import InputError, LacreError
 from tests.booklets import make_booklet

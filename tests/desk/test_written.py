@@ -11,7 +11,7 @@ from lacre.desk.sittings.admission import Plan, model_named
 from lacre.desk.sittings.chat import open_chat
 from lacre.desk.sittings.chat_page import chat_app
 from lacre.desk.store.grids import kept_grids
-from lacre.desk.store.sittings import open_sheet
+from lacre.desk.store.sheets import open_sheet
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.desk.web.loopback import serving
 from tests import axe

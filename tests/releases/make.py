@@ -24,8 +24,9 @@ def fill(folder):
     from lacre.answers.kinds import as_answer
     from lacre.desk.marking.export import export_counts
     from lacre.desk.store.annotations import annotate
-    from lacre.desk.store.exams import import_file, open_booklet
-    from lacre.desk.store.folder import Passphrases, create_desk
+    from lacre.desk.store.booklets import import_file, open_booklet
+    from lacre.desk.store.folder import create_desk
+    from lacre.desk.store.keys import Passphrases
     from lacre.desk.unsealed.digest import mark_by_digest
     from lacre.site.boards.counts_file import import_counts
     from lacre.site.exams import exports

@@ -8,7 +8,8 @@ import pytest
 from lacre.answers.kinds import Choice
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey, check_public_key, enclose, padded
-from lacre.secrecy.seals import OpenedSeal, seal
+from lacre.secrecy.seals import OpenedSeal
+from tests.booklets import seal
 
 KEY = PrivateKey.generate()
 HASH = "a" * 64

@@ -19,8 +19,9 @@ from lacre.demo.home import OPERATOR, DemoHome
 from lacre.desk.marking.export import export_counts
 from lacre.desk.sittings.admission import Plan
 from lacre.desk.sittings.by_api import sit
-from lacre.desk.store.exams import import_file
-from lacre.desk.store.folder import Desk, Passphrases, create_desk
+from lacre.desk.store.booklets import import_file
+from lacre.desk.store.folder import Desk, create_desk
+from lacre.desk.store.keys import Passphrases
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.files import write_whole
 from lacre.formats.counts import Entrant

@@ -8,7 +8,6 @@ import re
 from lacre.answers.forms import Form, Kind
 from lacre.answers.kinds import canonical, written
 from lacre.errors import InputError
-from lacre.replies.blocks import item_blocks as item_blocks
 from lacre.replies.cues import ANSWER
 from lacre.replies.prose import READ_AT_EACH_END, aloud
 

@@ -17,14 +17,8 @@ _SECRET_BYTES = 32
 _PURPOSE = b"lacre.seal.1"
 
 
-def seal(
-    answer: Answer, content_hash: str, seals_public_key: str, form: Form | None = None
-) -> Seal:
-    return seal_canonical(canonical(answer, form), content_hash, seals_public_key)
-
-
-def seal_canonical(answer: bytes, content_hash: str, seals_public_key: str) -> Seal:
-    """Neither the answer nor the secret outlives this call."""
+def seal(answer: bytes, content_hash: str, seals_public_key: str) -> Seal:
+    """`answer` is in canonical form. Neither it nor the secret outlives this call."""
     secret = secrets.token_bytes(_SECRET_BYTES)
     digest = _digest(secret, content_hash, answer)
     return Seal(digest=digest, secret=enclose(secret, seals_public_key))

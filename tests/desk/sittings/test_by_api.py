@@ -4,13 +4,8 @@ import pytest
 
 from lacre.desk.sittings.admission import Plan, model_named
 from lacre.desk.sittings.by_api import sit
-from lacre.desk.store.sittings import (
-    journal_file,
-    list_showings,
-    list_sittings,
-    open_sheet,
-    void_sitting,
-)
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import journal_file, list_showings, list_sittings, void_sitting
 from lacre.errors import InputError, LacreError
 from lacre.formats.counts import Entrant
 from lacre.formats.records import new_id

@@ -13,7 +13,8 @@ from lacre.desk.sittings.attachments import as_pdf, as_zip, headed_plates
 from lacre.desk.sittings.chat import ChatStep, open_chat
 from lacre.desk.sittings.chat_page import chat_app
 from lacre.desk.sittings.chat_prompt import chat_prompt
-from lacre.desk.store.sittings import journal_file, list_showings, open_sheet, void_sitting
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import journal_file, list_showings, void_sitting
 from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
 from lacre.formats.records import new_id

@@ -12,13 +12,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 
 from lacre.desk.store.folder import open_desk
-from lacre.desk.store.sittings import (
-    journal_file,
-    list_showings,
-    list_sittings,
-    log_showing,
-    open_sheet,
-)
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import journal_file, list_showings, list_sittings, log_showing
 from tests.desk.desks import choices, make_bench
 from tests.processes import PATIENCE
 from tests.runner.providers.vendors import DIALECTS, GOOGLE, VendorStandIn

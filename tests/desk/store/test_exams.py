@@ -2,7 +2,8 @@ import base64
 
 import pytest
 
-from lacre.desk.store.exams import find_exam, has_seals, import_file, list_exams, open_booklet
+from lacre.desk.store.booklets import has_seals, import_file, open_booklet
+from lacre.desk.store.exams import find_exam, list_exams
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey, enclose
 from tests.booklets import make_booklet, make_item

@@ -9,7 +9,8 @@ import pytest
 
 from lacre.desk.marking.export import export_counts
 from lacre.desk.store import ledger
-from lacre.desk.store.folder import Passphrases, create_desk, open_desk
+from lacre.desk.store.folder import create_desk, open_desk
+from lacre.desk.store.keys import Passphrases
 from lacre.desk.store.sittings import void_sitting
 from lacre.doctor.folders import desk_findings
 from lacre.errors import InputError, LacreError

@@ -4,13 +4,12 @@ import pytest
 
 from lacre.desk.marking.export import export_counts
 from lacre.desk.store.giveaways import Giveaway, find_giveaway
+from lacre.desk.store.sheets import finish_sitting, open_sheet
 from lacre.desk.store.sittings import (
     begin_sitting,
     find_sitting,
-    finish_sitting,
     list_sittings,
     log_showing,
-    open_sheet,
     void_sitting,
 )
 from lacre.errors import InputError

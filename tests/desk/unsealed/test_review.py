@@ -14,9 +14,9 @@ from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.formats.reviews import ReviewsFile, SealedReview, VerdictsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose, enclose_answer
-from lacre.secrecy.seals import OpenedSeal, seal
+from lacre.secrecy.seals import OpenedSeal
 from tests import forms
-from tests.booklets import make_booklet
+from tests.booklets import make_booklet, seal
 from tests.desk.desks import KEY
 
 HASH = "ab" * 32

@@ -7,7 +7,8 @@ import re
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import get_resolver, reverse
 
-from lacre.desk.store.folder import Passphrases, create_desk
+from lacre.desk.store.folder import create_desk
+from lacre.desk.store.keys import Passphrases
 from lacre.secrecy.backups import Backup
 from lacre.site.models import Exam, Item, Review, Seat
 from tests.runner.standin import StandIn, failure

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from lacre.answers.kinds import Choice
 from lacre.desk.marking.export import export_counts
-from lacre.desk.store.exams import import_file, open_booklet
+from lacre.desk.store.booklets import import_file, open_booklet
 from lacre.desk.store.folder import create_desk
+from lacre.desk.store.sheets import open_sheet
 from lacre.desk.store.site_sheets import import_sheets
-from lacre.desk.store.sittings import list_showings, list_sittings, open_sheet
+from lacre.desk.store.sittings import list_showings, list_sittings
 from lacre.errors import InputError
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose

@@ -18,7 +18,8 @@ from lacre.cli.harden import flags, telling
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
 from lacre.desk.store.blind_verdicts import replies_folder, saved_verdicts
-from lacre.desk.store.exams import Exam, find_exam, open_booklet
+from lacre.desk.store.booklets import open_booklet
+from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk, open_desk
 from lacre.desk.unsealed.blind import filter_blind
 from lacre.desk.unsealed.opening import check_ready

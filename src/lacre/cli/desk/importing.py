@@ -7,7 +7,7 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, PassphraseFileOption, next_command, unlock
 from lacre.cli.output import JsonFlag, note, print_json, say
-from lacre.desk.store.exams import Imported
+from lacre.desk.store.booklets import Imported
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.importing import import_files
 from lacre.desk.store.site_sheets import ImportedSheets

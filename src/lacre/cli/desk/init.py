@@ -8,7 +8,8 @@ from lacre.cli.desk.options import (
     passphrase,
 )
 from lacre.cli.output import JsonFlag, note
-from lacre.desk.store.folder import Passphrases, check_new_folder, create_desk, default_folder
+from lacre.desk.store.folder import check_new_folder, create_desk, default_folder
+from lacre.desk.store.keys import Passphrases
 from lacre.secrecy.envelopes import PrivateKey
 
 

@@ -9,7 +9,8 @@ import typer
 from lacre.cli.desk.options import DeskOption, SealsKeyOption
 from lacre.cli.output import note, say
 from lacre.cli.passphrases import new_passphrase, read_passphrase
-from lacre.desk.store.folder import change_passphrase, open_desk
+from lacre.desk.store.folder import open_desk
+from lacre.desk.store.keys import change_passphrase
 
 
 class Key(StrEnum):

@@ -9,8 +9,9 @@ import typer
 from lacre.cli.desk.options import agreed, passphrase, unlock
 from lacre.cli.output import warn
 from lacre.desk.store.exams import Exam
-from lacre.desk.store.folder import Desk, unlock_key_file
+from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids, kept_grids
+from lacre.desk.store.keys import unlock_key_file
 from lacre.desk.unsealed.opening import check_ready, grids_by_seals
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey

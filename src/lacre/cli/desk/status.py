@@ -7,8 +7,9 @@ import typer
 
 from lacre.cli.desk.options import DeskOption, next_command
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
+from lacre.desk.store.booklets import has_seals
 from lacre.desk.store.counts import MarkingStage, Standing, standings
-from lacre.desk.store.exams import Exam, find_exam, has_seals, list_exams
+from lacre.desk.store.exams import Exam, find_exam, list_exams
 from lacre.desk.store.folder import Desk, open_desk
 from lacre.desk.store.sittings import Sitting, list_showings
 from lacre.formats.counts import Count

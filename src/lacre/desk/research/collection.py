@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from lacre.desk.marking.variants import Variants, variants_of
 from lacre.desk.sittings.chat import Event
-from lacre.desk.store.exams import Exam, open_booklet
+from lacre.desk.store.booklets import open_booklet
+from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids
-from lacre.desk.store.sittings import Sitting, journal_file, list_sittings, open_sheet
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import Sitting, journal_file, list_sittings
 from lacre.errors import InputError
-from lacre.replies.written import item_blocks
+from lacre.replies.blocks import item_blocks
 from lacre.runner.journal import read_journal
 from lacre.runner.results import Entry
 from lacre.secrecy.envelopes import PrivateKey

@@ -8,9 +8,10 @@ from dataclasses import replace
 from lacre.answers.kinds import as_answer
 from lacre.desk.sittings.admission import Plan, begun, unfinished
 from lacre.desk.sittings.presenting import presented
-from lacre.desk.store.exams import open_booklet
+from lacre.desk.store.booklets import open_booklet
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import Sitting, finish_sitting, journal_file, log_showing
+from lacre.desk.store.sheets import finish_sitting
+from lacre.desk.store.sittings import Sitting, journal_file, log_showing
 from lacre.runner.journal import open_journal
 from lacre.runner.probe import probe
 from lacre.runner.prompts import default_prompt, lay_out, pose, written_prompt

@@ -15,9 +15,10 @@ from lacre.answers.kinds import as_answer
 from lacre.desk.sittings.admission import Plan, begun, unfinished
 from lacre.desk.sittings.chat_prompt import chat_prompt
 from lacre.desk.sittings.presenting import presented
-from lacre.desk.store.exams import open_booklet
+from lacre.desk.store.booklets import open_booklet
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import Sitting, find_sitting, finish_sitting, journal_file
+from lacre.desk.store.sheets import finish_sitting
+from lacre.desk.store.sittings import Sitting, find_sitting, journal_file
 from lacre.errors import InputError
 from lacre.fields import Record
 from lacre.items.item import Item

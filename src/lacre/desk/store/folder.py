@@ -1,4 +1,4 @@
-"""The desk's private folder and its two keys.
+"""The desk's private folder.
 
     ledger.sqlite3          tests, sittings, sheets (as envelopes), counts, showings, the log
     sheets.key, seals.key   age identities, each under its own passphrase
@@ -10,34 +10,21 @@ Everything else in `lacre.desk` takes a `Desk` and, if it opens an envelope, an 
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from lacre.desk.store.keys import Passphrases, unlock_key_file, write_key_file
 from lacre.desk.store.ledger import Ledger, create_ledger
 from lacre.errors import InputError
-from lacre.files import check_unused, drafted_folder, read_file, work_tree_of, write_whole
+from lacre.files import check_unused, drafted_folder, work_tree_of
 from lacre.secrecy.envelopes import PrivateKey
 
 LEDGER = "ledger.sqlite3"
 SUBFOLDERS = ("booklets", "seals", "journals")
 _SHEETS_KEY = "sheets.key"
 _SEALS_KEY = "seals.key"
-_MAX_KEY_BYTES = 2**16
-_ONE_EACH = "The two keys need different passphrases, so that marking never unlocks the seals."
-
-
-@dataclass(frozen=True)
-class Passphrases:
-    sheets: str = field(repr=False)
-    seals: str = field(repr=False)
-
-    def __post_init__(self) -> None:
-        if not (self.sheets and self.seals):
-            raise InputError("A passphrase cannot be empty.")
-        if self.sheets == self.seals:
-            raise InputError(_ONE_EACH)
 
 
 @dataclass(frozen=True)
@@ -74,20 +61,6 @@ class Desk:
                 public=self.seals_public_key,
             )
         return key
-
-
-def unlock_key_file(file: Path, passphrase: str) -> PrivateKey:
-    return PrivateKey.unlock(read_file(file, _MAX_KEY_BYTES), passphrase, file)
-
-
-def change_passphrase(file: Path, key: PrivateKey, passphrase: str, *, other: Path) -> None:
-    """`other` is the desk's other key, which need not be there."""
-    try:
-        unlock_key_file(other, passphrase)
-    except InputError:
-        write_whole(file.resolve(), key.locked(passphrase))
-    else:
-        raise InputError(_ONE_EACH)
 
 
 def default_folder() -> Path:
@@ -142,8 +115,8 @@ def _furnish(
     for name in SUBFOLDERS:
         (folder / name).mkdir(mode=0o700)
     if passphrases:
-        write_whole(folder / _SHEETS_KEY, sheets_key.locked(passphrases.sheets))
-        write_whole(folder / _SEALS_KEY, seals_key.locked(passphrases.seals))
+        write_key_file(folder / _SHEETS_KEY, sheets_key, passphrases.sheets)
+        write_key_file(folder / _SEALS_KEY, seals_key, passphrases.seals)
     ledger = create_ledger(folder / LEDGER)
     with ledger.atomic():
         ledger.add("public_keys", purpose="sheets", key=sheets_key.public)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from lacre.desk.store.exams import Imported, import_file
+from lacre.desk.store.booklets import Imported, import_file
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.site_sheets import ImportedSheets, import_sheets
 from lacre.files import read_file

@@ -6,10 +6,12 @@ The site logged these showings when the clocks started, so the desk logs none.
 import sqlite3
 from dataclasses import dataclass
 
-from lacre.answers.kinds import Answer, is_for, load_answer
-from lacre.desk.store.exams import Exam, exam_of, open_booklet
+from lacre.answers.kinds import Answer
+from lacre.desk.store.booklets import exam_of, open_booklet
+from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import begin_sitting, finish_sitting, list_sittings, void_sitting
+from lacre.desk.store.sheets import finish_sitting, open_answer
+from lacre.desk.store.sittings import begin_sitting, list_sittings, void_sitting
 from lacre.errors import InputError
 from lacre.formats.booklet import Booklet
 from lacre.formats.counts import Entrant
@@ -97,7 +99,7 @@ def _open_all(
         answers, failed = {}, []
         for item, envelope in sheet.answers.items():
             number, options = places[item]
-            if answer := _open(key, envelope, options):
+            if answer := open_answer(key, envelope, options):
                 answers[item] = answer
             else:
                 failed.append(number)
@@ -115,14 +117,6 @@ def _open_all(
             sittings=_some(unreadable),
         )
     return opened
-
-
-def _open(key: PrivateKey, envelope: bytes, options: int) -> Answer | None:
-    try:
-        answer = load_answer(key.open(envelope, "an answer"))
-    except ValueError:
-        return None
-    return answer if is_for(answer, options=options) else None
 
 
 def _some(names: list[str]) -> str:

@@ -17,19 +17,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from lacre.answers.kinds import Answer
 from lacre.desk.store.exams import MIN_PREFIX, Exam
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.giveaways import Giveaway, find_giveaway
+from lacre.desk.store.giveaways import Giveaway
 from lacre.desk.store.ledger import now
 from lacre.errors import InputError
 from lacre.fields import MAX_NAME, MAX_REASON, one_line
-from lacre.formats.booklet import Booklet
 from lacre.formats.counts import Entrant, Showing, Void, name_key
-from lacre.formats.records import damaged, new_id
-from lacre.formats.sheet import Sheet
+from lacre.formats.records import new_id
 from lacre.pages.translation import N_
-from lacre.secrecy.envelopes import WRITTEN_ROOM, PrivateKey, enclose, padded
 from lacre.terms import EntrantKind, Method, Mode, Presentation
 
 # No vowels, so that no word is spelled, and nothing that looks like another character.
@@ -189,51 +185,6 @@ def log_showing(desk: Desk, exam: Exam, to: str, sitting: Sitting | None = None)
 def list_showings(desk: Desk, exam: Exam) -> list[Showing]:
     query = 'SELECT id, shown_to AS "to", at, sitting FROM showings WHERE exam = ? ORDER BY rowid'
     return [Showing(**row) for row in desk.ledger.rows(query, exam.id)]
-
-
-def finish_sitting(
-    desk: Desk,
-    booklet: Booklet,
-    sitting: Sitting,
-    answers: Mapping[str, Answer],
-    *,
-    seconds: float | None,
-) -> Sitting:
-    """Keep the sheet, once. `answers` go by item id, and a blank is left out.
-
-    The caller has already blanked what came after the limit; `seconds` is capped at it.
-    """
-    items = {item.id: item for item in booklet.items}
-    if booklet.exam != sitting.exam or not all(
-        item in items and items[item].takes(answer) for item, answer in answers.items()
-    ):
-        raise InputError(N_("The sheet has an answer that this test does not offer."))
-    sheet = Sheet(sitting=sitting.id, fingerprint=booklet.fingerprint, answers=dict(answers))
-    room = sum(WRITTEN_ROOM if item.form else 1 for item in booklet.items)
-    envelope = enclose(padded(sheet.dump(), answers=room), desk.sheets_public_key)
-    with desk.ledger.atomic():
-        current = find_sitting(desk, sitting.id)
-        if current.finished or current.void:
-            raise InputError(N_("This sitting is already finished or void, so it takes no sheet."))
-        desk.ledger.add(
-            "sheets",
-            sitting=sitting.id,
-            seconds=None if seconds is None else min(seconds, booklet.time_limit),
-            oddity=find_giveaway(list(map(answers.get, items)), list(booklet.families.values())),
-            envelope=envelope,
-        )
-        desk.ledger.log("sitting finished", sitting.exam, sitting.label)
-        return find_sitting(desk, sitting.id)
-
-
-def open_sheet(desk: Desk, key: PrivateKey, sitting: Sitting) -> Sheet:
-    """The sheet of a finished sitting."""
-    (row,) = desk.ledger.rows("SELECT envelope FROM sheets WHERE sitting = ?", sitting.id)
-    name = f"{desk.ledger.path} ({sitting.code})"
-    sheet = Sheet.load(key.open(row["envelope"], name), name)
-    if sheet.sitting != sitting.id:
-        raise damaged(name)
-    return sheet
 
 
 def void_sitting(desk: Desk, sitting: Sitting, reason: str, at: datetime | None = None) -> Sitting:

@@ -6,7 +6,8 @@ from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import keep_grid
 from lacre.desk.store.ledger import now
-from lacre.desk.store.sittings import Sitting, open_sheet, public_reason
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import Sitting, public_reason
 from lacre.desk.unsealed.opening import OpenedSeals
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey

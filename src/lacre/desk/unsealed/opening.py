@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lacre.answers.kinds import Answer, Choice
-from lacre.desk.store.exams import Exam, has_seals, open_booklet, stored_seals
+from lacre.desk.store.booklets import has_seals, open_booklet, stored_seals
+from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids
-from lacre.desk.store.sittings import list_sittings, open_sheet
+from lacre.desk.store.sheets import open_sheet
+from lacre.desk.store.sittings import list_sittings
 from lacre.errors import InputError
 from lacre.formats.seals import Seal
 from lacre.items.item import Item

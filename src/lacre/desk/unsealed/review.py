@@ -14,7 +14,8 @@ from enum import StrEnum, auto
 from pydantic import ValidationError
 
 from lacre.answers.kinds import Answer, load_answer
-from lacre.desk.store.exams import list_exams, open_booklet
+from lacre.desk.store.booklets import open_booklet
+from lacre.desk.store.exams import list_exams
 from lacre.desk.store.folder import Desk
 from lacre.errors import InputError
 from lacre.formats.records import damaged

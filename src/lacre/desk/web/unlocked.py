@@ -8,10 +8,11 @@ from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
 from lacre.desk.marking.variants import Variants, variants_of
+from lacre.desk.store.booklets import open_booklet
 from lacre.desk.store.counts import Standing, standings
-from lacre.desk.store.exams import Exam, get_exam, open_booklet
+from lacre.desk.store.exams import Exam, get_exam
 from lacre.desk.store.folder import Desk
-from lacre.desk.store.sittings import open_sheet
+from lacre.desk.store.sheets import open_sheet
 from lacre.errors import InputError
 from lacre.items.item import Item
 from lacre.secrecy.envelopes import PrivateKey

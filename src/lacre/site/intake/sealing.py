@@ -12,7 +12,7 @@ from lacre.items.identity import identity
 from lacre.items.item import Item
 from lacre.notes import Note
 from lacre.pages.translation import speaking
-from lacre.secrecy.seals import seal_canonical
+from lacre.secrecy.seals import seal
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ def seal_submission(
     submission, sealed = read(), []
     for new, answer in submission.keyed:
         content_hash = new.item.content_hash()
-        seal = seal_canonical(answer, content_hash, public_key)
-        sealed.append(SealedItem(new, content_hash, identity(new.item, new.spec), seal))
+        made = seal(answer, content_hash, public_key)
+        sealed.append(SealedItem(new, content_hash, identity(new.item, new.spec), made))
     return sealed, submission.notes
 
 
