@@ -6,7 +6,7 @@ UV := $(or $(shell command -v uv),$(BIN)/uv)
 # Containers often set this, and then each of the tests' hundreds of processes compiles Lacre anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: check demo install lint lock quick real-model speed test test-postgres
+.PHONY: check demo install lint lock lowest quick real-model speed test test-postgres
 
 check: lint test
 
@@ -41,6 +41,14 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tests again, with the lowest version of each dependency that pyproject.toml allows.
+lowest: | $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) .venv-lowest
+	$(UV) pip compile --quiet --python .venv-lowest --resolution lowest-direct pyproject.toml > .venv-lowest/pins
+	$(UV) pip install --quiet --compile-bytecode --python .venv-lowest \
+		--constraint .venv-lowest/pins --group dev --editable .
+	.venv-lowest/bin/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 real-model: install
 	$(BIN)/python -m tests.real_model $(ARGS)

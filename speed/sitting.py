@@ -23,6 +23,7 @@ from lacre.answers.kinds import load_answer
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import open_envelope
 from lacre.site.home import start_site
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -179,7 +180,7 @@ def one_deadline(site):
     asyncio.run(hall())
     saved = SavedAnswer.objects.filter(sitting__exam=exam)
     held = {
-        (sitting, number): load_answer(KEY.open(bytes(envelope), "an answer")).index
+        (sitting, number): load_answer(open_envelope(KEY, bytes(envelope), "an answer")).index
         for sitting, number, envelope in saved.values_list(
             "sitting", "item__placements__number", "envelope"
         )

@@ -52,7 +52,7 @@ def desk(bench, tmp_path, monkeypatch):
         words = ["desk", *map(str, arguments)]
         return CliRunner().invoke(app, words, input=typed, catch_exceptions=False)
 
-    monkeypatch.setattr(PrivateKey, "unlock", unlock)
+    monkeypatch.setattr("lacre.desk.store.keys.unlock_key", unlock)
     monkeypatch.setenv("LACRE_DESK", str(bench.desk.folder))
     monkeypatch.chdir(tmp_path)
     return run

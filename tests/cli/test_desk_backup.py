@@ -14,14 +14,15 @@ from lacre.desk.store.folder import open_desk
 from lacre.desk.store.keys import unlock_key_file
 from lacre.errors import InputError
 from lacre.secrecy import backups
+from lacre.secrecy.opening import lock_key, reveal
 from tests.desk.problems import make_problems, reply_with
 
 
 @pytest.fixture(scope="module")
 def locked(tmp_path_factory):
     bench = make_problems(tmp_path_factory.mktemp("locked") / "desk")
-    bench.desk.sheets_key_file.write_bytes(bench.key.locked("the first passphrase"))
-    bench.desk.seals_key_file.write_bytes(bench.seals_key.locked("the seals' passphrase"))
+    bench.desk.sheets_key_file.write_bytes(lock_key(bench.key, "the first passphrase"))
+    bench.desk.seals_key_file.write_bytes(lock_key(bench.seals_key, "the seals' passphrase"))
     bench.mark(reply_with(bench, "model-zqx", "Answer: B", "1", "x", "2"), 1)
     return bench
 
@@ -100,7 +101,7 @@ def test_swapped_parts_and_stray_names_are_refused(bench, tmp_path):
 
     if not shutil.which("age"):
         pytest.skip("the age tool is not installed")
-    (tmp_path / "identity").write_text(key.reveal())
+    (tmp_path / "identity").write_text(reveal(key))
     with zipfile.ZipFile(tmp_path / "stray") as archive:
         command = ["age", "--decrypt", "--identity", tmp_path / "identity"]
         ledger = subprocess.run(command, input=archive.read("1.age"), capture_output=True).stdout

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lacre.desk.unsealed.digest import mark_by_digest
+from lacre.secrecy.opening import lock_key
 from tests.desk.desks import KEY, make_bench, with_mistakes
 from tests.desk.visitors import Visitor
 from tests.processes import running
@@ -23,7 +24,7 @@ def bench(tmp_path):
 @pytest.fixture
 def keys(bench, tmp_path):
     (tmp_path / "words").write_text("a long passphrase")
-    (bench.desk.folder / "sheets.key").write_bytes(bench.key.locked("a long passphrase"))
+    (bench.desk.folder / "sheets.key").write_bytes(lock_key(bench.key, "a long passphrase"))
     return "--desk", bench.desk.folder, "--passphrase-file", tmp_path / "words"
 
 
@@ -46,7 +47,7 @@ def test_difficulty_comes_from_people_alone_and_changes_no_count(lacre, bench, k
 
 
 def test_the_seals_open_only_after_a_yes(lacre, bench, keys, tmp_path):
-    bench.desk.seals_key_file.write_bytes(bench.seals_key.locked("a long passphrase"))
+    bench.desk.seals_key_file.write_bytes(lock_key(bench.seals_key, "a long passphrase"))
     arguments = "desk", "archive", *keys, "--open-seals", "--seals-passphrase-file", keys[-1]
     assert "The key was not opened" in lacre(*arguments).stderr
 

@@ -6,6 +6,7 @@ from lacre.errors import InputError
 from lacre.runner.journal import open_journal
 from lacre.runner.results import Entry
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import open_envelope
 
 SETTINGS = {"model": "m", "temperature": None}
 
@@ -39,7 +40,7 @@ def test_a_sealed_journal_holds_only_padded_envelopes(tmp_path):
     write(path, [entry(0, "B"), entry(1, "planted " * 100)], key)
 
     envelopes = [base64.b64decode(line) for line in path.read_bytes().splitlines()[2:]]
-    short, long = (key.open(envelope, path) for envelope in envelopes)
+    short, long = (open_envelope(key, envelope, path) for envelope in envelopes)
     assert b"planted" in long
     assert b"planted" not in b"".join([*envelopes, path.read_bytes()])
     assert len(short) == len(long)

@@ -8,6 +8,7 @@ import pytest
 from lacre.answers.kinds import Choice
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey, check_public_key, enclose, padded
+from lacre.secrecy.opening import open_envelope
 from lacre.secrecy.seals import OpenedSeal
 from tests.booklets import seal
 
@@ -33,7 +34,7 @@ def test_one_answer_never_seals_the_same_way_twice():
 
 def test_the_seals_construction_is_pinned():
     sealed = seal(Choice(index=3), HASH, KEY.public)
-    secret = KEY.open(sealed.secret, "seal")
+    secret = open_envelope(KEY, sealed.secret, "seal")
 
     assert len(secret) == 32
     assert (
@@ -70,7 +71,7 @@ def test_an_envelope_opens_with_the_age_tool(tmp_path):
 )
 def test_an_envelope_that_does_not_open_says_why(envelope, message):
     with pytest.raises(InputError, match=message):
-        KEY.open(envelope, "file")
+        open_envelope(KEY, envelope, "file")
 
 
 def test_a_private_key_given_as_a_public_one_is_not_echoed():

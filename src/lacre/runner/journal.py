@@ -21,6 +21,7 @@ from lacre.fields import Record
 from lacre.files import writing_to
 from lacre.formats.records import Document
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey, enclose, padded
+from lacre.secrecy.opening import open_envelope
 
 EntryT = TypeVar("EntryT", bound=Record)
 RecordT = TypeVar("RecordT", bound=Record)
@@ -92,7 +93,7 @@ class Journal(Generic[EntryT]):
 
     def _read(self, kind: type[RecordT], line: bytes, number: int) -> RecordT:
         try:
-            data = self._key.open(b64decode(line), self.path) if self._key else line
+            data = open_envelope(self._key, b64decode(line), self.path) if self._key else line
             return kind.model_validate_json(data)
         except ValueError:
             raise InputError(

@@ -23,6 +23,7 @@ from lacre.fields import Digest
 from lacre.files import drafted
 from lacre.formats.records import Document
 from lacre.secrecy.envelopes import PrivateKey, enclose
+from lacre.secrecy.opening import lock_key, open_envelope, unlock_key
 
 Kind = Literal["site", "desk"]
 _KEY, _CONTENTS = "key.age", "contents.age"
@@ -44,7 +45,7 @@ class Backup:
 
     @classmethod
     def unlock(cls, file: Path, passphrase: str) -> "Backup":
-        return cls(file, PrivateKey.unlock(locked_key(file), passphrase, file))
+        return cls(file, unlock_key(locked_key(file), passphrase, file))
 
     def parts(self) -> Iterator[tuple[str, bytes]]:
         """Each is checked before it is given out."""
@@ -57,7 +58,7 @@ class Backup:
 
     def _open(self, archive: zipfile.ZipFile, member: str) -> bytes:
         try:
-            return self.key.open(_read(archive, member), self.file)
+            return open_envelope(self.key, _read(archive, member), self.file)
         except InputError:
             raise damaged(self.file) from None
 
@@ -70,7 +71,7 @@ def writing(
     key, digests, made = PrivateKey.generate(), {}, datetime.now(UTC)
     with drafted(file) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
-            archive.writestr(_KEY, key.locked(passphrase))
+            archive.writestr(_KEY, lock_key(key, passphrase))
             for number, (name, data) in enumerate(parts, 1):
                 digests[name] = hashlib.sha256(data).hexdigest()
                 archive.writestr(f"{number}.age", enclose(data, key.public))

@@ -1,6 +1,5 @@
 """Envelopes: bytes encrypted to a public key. They open with the ordinary `age` tool."""
 
-import hmac
 from collections.abc import Iterable
 from typing import Self
 
@@ -9,8 +8,6 @@ from pyrage import x25519
 
 from lacre.answers.kinds import Answer, Written
 from lacre.errors import InputError
-from lacre.formats.records import damaged
-from lacre.secrecy import locking
 
 ANSWER_BYTES = 1024
 WRITTEN_ROOM = 5
@@ -51,10 +48,10 @@ def is_envelope(data: bytes) -> bool:
 
 
 class PrivateKey:
-    """An unlocked age identity. It lives in memory only and does not print."""
+    """An unlocked age identity, which does not print. Only `opening` can do anything with it."""
 
     def __init__(self, identity: x25519.Identity, *others: x25519.Identity) -> None:
-        self._identity, self._others = identity, others
+        self._identities = [identity, *others]
         self.public = str(identity.to_public())
 
     @classmethod
@@ -64,54 +61,4 @@ class PrivateKey:
     @classmethod
     def together(cls, keys: Iterable[Self]) -> Self:
         """Opens whatever any of them opens. In all else it is the first."""
-        return cls(*(key._identity for key in keys))
-
-    @classmethod
-    def unlock(cls, locked: bytes, passphrase: str, file: object) -> Self:
-        """Costs about 2 s and 500 MB, by design: do it once per command."""
-        try:
-            return cls.revealed(locking.unlock(locked, passphrase, file).decode().strip())
-        except InputError:
-            raise
-        except (ValueError, pyrage.IdentityError):
-            raise InputError(
-                "{file} is damaged, or holds no locked key. Restore it from a copy.", file=file
-            ) from None
-
-    @classmethod
-    def revealed(cls, identity: str) -> Self:
-        return cls(x25519.Identity.from_str(identity))
-
-    def reveal(self) -> str:
-        """For a key with no passphrase: the practice key, or one handed to a child process."""
-        return str(self._identity)
-
-    def locked(self, passphrase: str) -> bytes:
-        """An identity file that `age --decrypt --identity` accepts."""
-        return locking.lock(f"{self._identity}\n".encode(), passphrase)
-
-    def tag(self, data: bytes) -> str:
-        """A name for `data` that only the holder of this key can work out or check."""
-        return hmac.digest(self.reveal().encode(), b"lacre.tag.1\0" + data, "sha256").hex()
-
-    def fits(self, envelope: bytes) -> bool:
-        try:
-            self.open(envelope, "An envelope")
-        except InputError:
-            return False
-        return True
-
-    def open(self, envelope: bytes, file: object) -> bytes:
-        """The contents of an envelope, naming `file` in any error."""
-        if not is_envelope(envelope):
-            raise InputError("{file} is not one of Lacre's encrypted files.", file=file)
-        try:
-            return bytes(pyrage.decrypt(envelope, [self._identity, *self._others]))
-        except pyrage.DecryptError as error:
-            if str(error) == "No matching keys found":
-                raise InputError(
-                    "{file} was made for another desk. Use the desk whose public keys the site "
-                    "holds.",
-                    file=file,
-                ) from None
-            raise damaged(file) from None
+        return cls(*(key._identities[0] for key in keys))

@@ -12,6 +12,7 @@ from lacre.answers.kinds import Answer, canonical
 from lacre.errors import InputError
 from lacre.formats.seals import Seal
 from lacre.secrecy.envelopes import PrivateKey, enclose
+from lacre.secrecy.opening import open_envelope
 
 _SECRET_BYTES = 32
 _PURPOSE = b"lacre.seal.1"
@@ -30,7 +31,7 @@ class OpenedSeal:
     def __init__(
         self, sealed: Seal, content_hash: str, seals_key: PrivateKey, form: Form | None = None
     ) -> None:
-        self._secret = seals_key.open(sealed.secret, "A seal")
+        self._secret = open_envelope(seals_key, sealed.secret, "A seal")
         self._digest = sealed.digest
         self._content_hash = content_hash
         self._form = form

@@ -19,6 +19,7 @@ from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
+from lacre.secrecy.opening import open_envelope
 from tests.booklets import make_booklet, make_item, make_plate
 from tests.browsing import follow
 from tests.desk.desks import choices, make_bench
@@ -166,7 +167,9 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
     assert [showing.to for showing in list_showings(bench.desk, bench.exam)] == ["Acme"]
     lines = journal_file(bench.desk, chat.sitting).read_bytes().splitlines()[1:]
     envelopes = [base64.b64decode(line) for line in lines]
-    assert any(b"PLANTED" in bench.key.open(envelope, "journal") for envelope in envelopes)
+    assert any(
+        b"PLANTED" in open_envelope(bench.key, envelope, "journal") for envelope in envelopes
+    )
     printed = "".join(capfd.readouterr()).encode()
     assert b"PLANTED" not in b"".join([printed, *envelopes, *bench.files().values()])
 

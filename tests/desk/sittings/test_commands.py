@@ -14,6 +14,7 @@ import pytest
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.sheets import open_sheet
 from lacre.desk.store.sittings import journal_file, list_showings, list_sittings, log_showing
+from lacre.secrecy.opening import lock_key, open_envelope
 from tests.desk.desks import choices, make_bench
 from tests.processes import PATIENCE
 from tests.runner.providers.vendors import DIALECTS, GOOGLE, VendorStandIn
@@ -23,7 +24,7 @@ from tests.runner.standin import HANG, StandIn, completion, failure
 @pytest.fixture(scope="module")
 def locked(tmp_path_factory):
     bench = make_bench(tmp_path_factory.mktemp("locked") / "desk")
-    bench.desk.sheets_key_file.write_bytes(bench.key.locked("open sesame"))
+    bench.desk.sheets_key_file.write_bytes(lock_key(bench.key, "open sesame"))
     return bench
 
 
@@ -67,7 +68,7 @@ def test_reasoning_is_kept_in_envelopes_and_appears_nowhere_else(bench, lacre):
     assert report["tokens"] == {"input": 1200, "output": 84}
     (sitting,) = list_sittings(bench.desk, bench.exam)
     envelope = base64.b64decode(journal_file(bench.desk, sitting).read_bytes().splitlines()[-1])
-    kept = json.loads(bench.key.open(envelope, "journal"))
+    kept = json.loads(open_envelope(bench.key, envelope, "journal"))
     assert (kept["text"], kept["reasoning"]) == ("PLANTED-why\nAnswer: E", "PLANTED-thought")
     printed = (broken.stderr + done.stdout + done.stderr).encode()
     for data in [printed, envelope, *bench.files().values()]:

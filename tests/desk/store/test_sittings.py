@@ -14,6 +14,7 @@ from lacre.desk.store.sittings import (
 )
 from lacre.errors import InputError
 from lacre.formats.counts import CountsFile, Entrant
+from lacre.secrecy.opening import open_envelope
 from tests.desk.desks import KEY, choices
 
 
@@ -104,7 +105,7 @@ def test_a_sheet_is_kept_only_in_an_envelope_of_one_size(bench):
     assert open_sheet(bench.desk, bench.key, full).answers == choices(bench.booklet, KEY)
     assert bench.booklet.items[0].id.encode() not in b"".join(bench.files().values())
     rows = bench.desk.ledger.rows("SELECT envelope FROM sheets")
-    assert len({len(bench.key.open(row[0], "sheet")) for row in rows}) == 1
+    assert len({len(open_envelope(bench.key, row[0], "sheet")) for row in rows}) == 1
 
 
 def test_a_sitting_takes_one_possible_sheet(bench):

@@ -15,6 +15,7 @@ from lacre.desk.store.sittings import list_showings
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import lock_key, open_envelope
 from tests.booklets import make_booklet, make_item, make_plate
 from tests.desk.desks import make_bench
 from tests.open_sets.harden.sets import COLOURS, at
@@ -29,8 +30,8 @@ def locked(tmp_path_factory):
     items = [Item(id=new_id(), origin="written", text=f"Lamp {n}?", **fields) for n in range(1, 5)]
     bench = make_bench(tmp_path_factory.mktemp("d") / "desk", make_booklet([*items, make_item()]))
     bench.bring(bench.seals(KEY))
-    bench.desk.sheets_key_file.write_bytes(bench.key.locked("sheets"))
-    bench.desk.seals_key_file.write_bytes(bench.seals_key.locked("seals"))
+    bench.desk.sheets_key_file.write_bytes(lock_key(bench.key, "sheets"))
+    bench.desk.seals_key_file.write_bytes(lock_key(bench.seals_key, "seals"))
     return bench
 
 
@@ -66,7 +67,7 @@ def test_only_keep_or_drop_outlasts_the_run(bench, blind):
         done = blind("--model", at(server, "m"), "--json")
 
     envelope = base64.b64decode(meanwhile[journal].splitlines()[-1])
-    assert b"PLANTED" in bench.key.open(envelope, "journal")
+    assert b"PLANTED" in open_envelope(bench.key, envelope, "journal")
     printed = (broken.stderr + done.stdout + done.stderr).encode()
     assert not any(
         b"PLANTED" in it for it in [printed, *meanwhile.values(), *bench.files().values()]

@@ -14,6 +14,7 @@ from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.formats.reviews import ReviewsFile, SealedReview, VerdictsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose, enclose_answer
+from lacre.secrecy.opening import open_envelope, tag
 from lacre.secrecy.seals import OpenedSeal
 from tests import forms
 from tests.booklets import make_booklet, seal
@@ -47,7 +48,9 @@ def run(bench, tmp_path, monkeypatch):
     keys = {b"sheets": bench.key, b"seals": bench.seals_key}
     bench.desk.sheets_key_file.write_bytes(b"sheets")
     bench.desk.seals_key_file.write_bytes(b"seals")
-    monkeypatch.setattr(PrivateKey, "unlock", lambda locked, passphrase, file: keys[locked])
+    monkeypatch.setattr(
+        "lacre.desk.store.keys.unlock_key", lambda locked, passphrase, file: keys[locked]
+    )
     monkeypatch.chdir(tmp_path)
 
     def invoke(document, *options, typed=""):
@@ -195,7 +198,7 @@ def test_nothing_that_a_file_can_vary_makes_a_disputed_seal_new(verdicts, honest
 
 
 def test_a_seal_is_known_by_its_secret_and_not_by_its_envelope(bench, verdicts, honest):
-    secret = enclose(bench.seals_key.open(honest.seal.secret, "seal"), honest.sealed_to)
+    secret = enclose(open_envelope(bench.seals_key, honest.seal.secret, "seal"), honest.sealed_to)
     again = guess(honest, 2, seal=honest.seal.model_copy(update={"secret": secret}))
 
     assert verdicts(reviews_file(guess(honest, 0), again)) == [False, "disputed"]
@@ -258,9 +261,9 @@ def test_the_ledger_tells_nothing_without_the_seals_key(bench, verdicts, honest)
 
     rows = bench.desk.ledger.rows("SELECT * FROM compared_reviews")
     kept = b"".join(bench.files().values())
-    secret = bench.seals_key.open(honest.seal.secret, "seal")
+    secret = open_envelope(bench.seals_key, honest.seal.secret, "seal")
 
     assert [[len(value) for value in row] for row in rows] == [[64, 64]] * 2
     assert not any(text.encode() in kept for text in (HASH, honest.seal.digest, *file.reviews))
     assert secret not in kept and secret.hex().encode() not in kept
-    assert bench.seals_key.tag(secret) != PrivateKey.generate().tag(secret)
+    assert tag(bench.seals_key, secret) != tag(PrivateKey.generate(), secret)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from lacre.answers.kinds import Written, load_answer
 from lacre.formats.reviews import ReviewsFile
+from lacre.secrecy.opening import open_envelope
 from lacre.secrecy.seals import OpenedSeal
 from lacre.site.authoring.importing.reading import FaultyRowsError
 from lacre.site.authoring.item_import import import_items
@@ -115,9 +116,9 @@ def test_a_review_reaches_the_desk_with_its_form_and_an_unreadable_one_is_refuse
     client_of(reviewer).post(address, {"written": "x + x"})
 
     assert (refused.status_code, "918273" in refused.text) == (400, False)
-    document = SHEETS_KEY.open(export_reviews(actor=operator), "reviews")
+    document = open_envelope(SHEETS_KEY, export_reviews(actor=operator), "reviews")
     (review,) = ReviewsFile.load(document, "reviews").reviews.values()
-    answer = load_answer(SEALS_KEY.open(review.answer, "answer"))
+    answer = load_answer(open_envelope(SEALS_KEY, review.answer, "answer"))
     assert OpenedSeal(review.seal, review.content_hash, SEALS_KEY, review.form).matches(answer)
 
 
@@ -213,5 +214,5 @@ def test_a_sitter_types_is_warned_and_keeps_the_answer_through_a_reload(
     axe.check(page)
 
     envelope = OnlineSitting.objects.get().answers.get(item=items[0]).envelope
-    assert load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).text == "3000 / 2"
+    assert load_answer(open_envelope(SHEETS_KEY, bytes(envelope), "sheet")).text == "3000 / 2"
     assert "3000 / 2" not in everything_stored() + str(page.evaluate("({...localStorage})"))

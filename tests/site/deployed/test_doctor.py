@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import reveal
 from lacre.site import triggers
 from lacre.site.accounts.two_step import require_of
 from lacre.site.models import Role
@@ -42,7 +43,7 @@ def test_a_sound_deployment_is_clean_and_so_are_djangos_checks(doctor, operator)
 
 
 def test_each_fault_is_found(doctor, tmp_path):
-    (tmp_path / "site" / "notes.txt").write_text(PrivateKey.generate().reveal())
+    (tmp_path / "site" / "notes.txt").write_text(reveal(PrivateKey.generate()))
     (tmp_path / "site" / "notes.txt").chmod(0o644)
     subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
     (tmp_path / "winter.sheets.age").touch()

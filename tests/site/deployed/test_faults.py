@@ -14,6 +14,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from lacre.answers.kinds import load_answer
+from lacre.secrecy.opening import open_envelope
 from lacre.site.models import Count, SavedAnswer, Seat, Sitting
 from tests.forms import NUMBER
 from tests.processes import PATIENCE, wait_until
@@ -46,7 +47,9 @@ def held():
     """Each answer is its own sequence number, by sitting and item number."""
     rows = SavedAnswer.objects.values_list("sitting", "item__placements__number", "envelope")
     return {
-        (sitting, number): int(load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).text)
+        (sitting, number): int(
+            load_answer(open_envelope(SHEETS_KEY, bytes(envelope), "sheet")).text
+        )
         for sitting, number, envelope in rows
     }
 

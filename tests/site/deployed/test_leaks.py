@@ -10,6 +10,7 @@ from django.urls import get_resolver, reverse
 from lacre.desk.store.folder import create_desk
 from lacre.desk.store.keys import Passphrases
 from lacre.secrecy.backups import Backup
+from lacre.secrecy.opening import open_envelope
 from lacre.site.models import Exam, Item, Review, Seat
 from tests.runner.standin import StandIn, failure
 from tests.site.cast import SEALS_KEY, SHEETS_KEY, make_open_test, make_user
@@ -167,7 +168,8 @@ def test_nothing_planted_can_be_found(lacre, operator, tmp_path, passphrase):
     )
     (journal,) = desk.glob("journals/*.journal")
     replies = [
-        SHEETS_KEY.open(base64.b64decode(it), "") for it in journal.read_bytes().splitlines()[1:]
+        open_envelope(SHEETS_KEY, base64.b64decode(it), "")
+        for it in journal.read_bytes().splitlines()[1:]
     ]
     assert found_in(b"".join(replies)) == [NUMBER, MODELS, REASONING]
     backups = [

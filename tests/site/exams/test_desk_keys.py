@@ -7,6 +7,7 @@ from lacre.errors import InputError
 from lacre.formats.seals import SealsFile
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import open_envelope
 from lacre.site.exams import assembly, lifecycle
 from lacre.site.exams.exports import export_seals
 from lacre.site.intake.keys import current_keys
@@ -77,7 +78,7 @@ def test_a_mixed_test_names_its_former_seals_and_opens_only_with_consent(mixed, 
 def test_the_seals_file_names_the_key_of_each_seal(mixed, operator):
     lifecycle.open_exam(mixed, actor=operator, despite_former_seals=True)
 
-    file = SealsFile.load(NEW_SHEETS.open(export_seals(mixed, actor=operator), "f"), "f")
+    file = SealsFile.load(open_envelope(NEW_SHEETS, export_seals(mixed, actor=operator), "f"), "f")
 
     keys = [file.sealed_to[placed.item_id] for placed in mixed.placements.all()]
     assert keys == [SEALS_KEY.public, NEW_SEALS.public, SEALS_KEY.public]
@@ -133,8 +134,12 @@ def test_the_sheets_key_does_not_change_in_mid_sitting(exam, paste):
 
 def test_each_desk_is_sent_the_sheets_that_it_can_read(exam, operator, paste, page_of):
     def sent_to(key):
-        sheets = SheetsFile.load(key.open(export_sheets(exam, actor=operator), "f"), "f").sheets
-        assert all(key.open(one, "f") for sheet in sheets for one in sheet.answers.values())
+        sheets = SheetsFile.load(
+            open_envelope(key, export_sheets(exam, actor=operator), "f"), "f"
+        ).sheets
+        assert all(
+            open_envelope(key, one, "f") for sheet in sheets for one in sheet.answers.values()
+        )
         return [sheet.sitting for sheet in sheets]
 
     earlier = steps.play(seated(exam, "ana"), exam, 1)

@@ -14,6 +14,7 @@ from PIL import Image
 from lacre.answers.kinds import Choice
 from lacre.formats.booklet import Booklet
 from lacre.formats.seals import SealsFile
+from lacre.secrecy.opening import open_envelope
 from lacre.secrecy.seals import OpenedSeal
 from lacre.site.models import Item, Plate
 from tests.isolated import crash
@@ -46,7 +47,7 @@ def test_the_answers_can_be_compared_only_at_the_desk(signed_in, empty_draft):
 
     def fetch(route, kind):
         envelope = signed_in.post(reverse(route, args=[empty_draft.pk])).content
-        return kind.load(SHEETS_KEY.open(envelope, route), route)
+        return kind.load(open_envelope(SHEETS_KEY, envelope, route), route)
 
     booklet, seals = fetch("booklet", Booklet), fetch("seals", SealsFile).seals
     found = [

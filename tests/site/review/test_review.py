@@ -15,6 +15,7 @@ from lacre.desk.store.folder import create_desk
 from lacre.desk.unsealed.review import OpenedReviews, open_reviews
 from lacre.pages.translation import speaking
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey
+from lacre.secrecy.opening import open_envelope
 from lacre.site.intake.keys import set_keys
 from lacre.site.models import Grant, Item, LogEntry, Review
 from lacre.site.review.insiders import knows_items
@@ -192,9 +193,9 @@ def test_a_planted_answer_is_in_no_query_log_or_response(author, reviewer, signe
     seen = [queries, everything_stored(), caplog.text, [one.content for one in responses]]
     envelope = Review.objects.get().envelope
     if pool == "benchmark":
-        opened = SEALS_KEY.open(bytes(envelope), "the answer")
+        opened = open_envelope(SEALS_KEY, bytes(envelope), "the answer")
         assert (Choice.model_validate_json(opened), len(opened)) == (planted, ANSWER_BYTES)
-        seen.append(SHEETS_KEY.open(responses[-1].content, "the file"))
+        seen.append(open_envelope(SHEETS_KEY, responses[-1].content, "the file"))
     else:
         assert envelope is None
     assert not re.search(r"index\W{1,4}3|choice:3|answer\W{1,5}3\W", repr(seen))
@@ -317,7 +318,7 @@ def test_an_answer_goes_to_the_key_that_its_item_was_sealed_to(operator, item, r
 
     review(reviewer, WRONG)
 
-    opened = SEALS_KEY.open(bytes(Review.objects.get().envelope), "the answer")
+    opened = open_envelope(SEALS_KEY, bytes(Review.objects.get().envelope), "the answer")
     assert Choice.model_validate_json(opened).index == WRONG
 
 

@@ -3,6 +3,7 @@
 from django.urls import reverse
 
 from lacre.answers.kinds import load_answer
+from lacre.secrecy.opening import open_envelope
 from lacre.site.models import OnlineSitting
 from tests.site.cast import SHEETS_KEY
 
@@ -48,6 +49,6 @@ def sheet(sitting):
         "item__placements__number", "envelope"
     )
     return {
-        number: load_answer(SHEETS_KEY.open(bytes(envelope), "sheet")).index
+        number: load_answer(open_envelope(SHEETS_KEY, bytes(envelope), "sheet")).index
         for number, envelope in saved
     }

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from lacre.secrecy.envelopes import ANSWER_BYTES
+from lacre.secrecy.opening import open_envelope
 from lacre.site.boards.typed_counts import void_sitting
 from lacre.site.models import Count, Exam, OnlineSitting, Seat, Showing, Sitting, VoidedItem
 from lacre.site.sittings import online
@@ -240,7 +241,7 @@ def test_choices_and_the_browsers_key_are_nowhere_in_the_database(committed, cli
     key = get(client, "sitting-state", sitting).json()["key"]
     answer(client, sitting, 1, 3)
     envelope = bytes(sitting.answers.get().envelope)
-    planted = SHEETS_KEY.open(envelope, "sheet")
+    planted = open_envelope(SHEETS_KEY, envelope, "sheet")
     assert (len(planted), planted.strip()) == (ANSWER_BYTES, b'{"kind":"choice","index":3}')
 
     stored = database_bytes()

@@ -16,6 +16,7 @@ from lacre.desk.store.sittings import list_showings, list_sittings
 from lacre.errors import InputError
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey, enclose
+from lacre.secrecy.opening import open_envelope
 from lacre.site.boards.counts_file import import_counts
 from lacre.site.exams.exports import export_booklet
 from lacre.site.intake.entrants import Given
@@ -53,7 +54,9 @@ def void(sitting):
 
 
 def sheets_of(exam):
-    return SheetsFile.load(SHEETS_KEY.open(export_sheets(exam, actor=exam.creator), "f"), "f")
+    return SheetsFile.load(
+        open_envelope(SHEETS_KEY, export_sheets(exam, actor=exam.creator), "f"), "f"
+    )
 
 
 def bring(bench, sheets):
@@ -96,7 +99,7 @@ def test_the_download_is_logged_closes_overdue_sittings_and_names_nobody(
     response = signed_in.post(reverse("sheets", args=[exam.pk]))
 
     assert "winter-matrices.sheets.age" in response["Content-Disposition"]
-    contents = SHEETS_KEY.open(response.content, "f")
+    contents = open_envelope(SHEETS_KEY, response.content, "f")
     assert [one.seconds for one in SheetsFile.load(contents, "f").sheets] == [exam.time_limit]
     assert b'"marisol"' not in contents
     assert b"user:" not in contents

@@ -11,6 +11,7 @@ from lacre.fields import Id, one_line
 from lacre.formats.records import Document
 from lacre.pages.translation import N_
 from lacre.secrecy.envelopes import PrivateKey, enclose
+from lacre.secrecy.opening import open_envelope
 
 MAX_TAGS = 12
 MAX_TAG = 40
@@ -56,5 +57,5 @@ def read_annotations(desk: Desk, key: PrivateKey, exam: Exam) -> Annotations:
         "SELECT envelope FROM annotations WHERE exam = ? ORDER BY rowid", exam.id
     )
     file = desk.ledger.path
-    found = (Annotation.load(key.open(row["envelope"], file), file) for row in rows)
+    found = (Annotation.load(open_envelope(key, row["envelope"], file), file) for row in rows)
     return {(one.sitting, one.number): one for one in found}

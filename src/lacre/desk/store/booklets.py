@@ -13,6 +13,7 @@ from lacre.formats.booklet import MAX_BOOKLET_BYTES, Booklet
 from lacre.formats.seals import SealsFile
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import fits, open_envelope
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Imported:
 
 def import_file(desk: Desk, key: PrivateKey, envelope: bytes, file: object) -> Imported:
     """Keep a booklet or a test's seals, still in its envelope. `file` names it in errors."""
-    contents = key.open(envelope, file)
+    contents = open_envelope(key, envelope, file)
     if SealsFile.is_format_of(contents):
         return _import_seals(desk, key, SealsFile.load(contents, file), envelope, file)
     return _import_booklet(desk, key, Booklet.load(contents, file), envelope, file)
@@ -42,7 +43,7 @@ def exam_of(desk: Desk, document: SealsFile | SheetsFile, file: object) -> Exam:
 
 def open_booklet(desk: Desk, key: PrivateKey, exam: Exam) -> Booklet:
     file = _booklet_file(desk, exam.id)
-    booklet = Booklet.load(key.open(read_file(file, MAX_BOOKLET_BYTES), file), file)
+    booklet = Booklet.load(open_envelope(key, read_file(file, MAX_BOOKLET_BYTES), file), file)
     _check_belongs(exam, booklet.fingerprint, file)
     return booklet
 
@@ -54,7 +55,7 @@ def has_seals(desk: Desk, exam: Exam) -> bool:
 def stored_seals(desk: Desk, key: PrivateKey, exam: Exam) -> SealsFile:
     """Still sealed: nothing can be compared with them without the seals key."""
     file = _seals_file(desk, exam.id)
-    seals = SealsFile.load(key.open(read_file(file, MAX_BOOKLET_BYTES), file), file)
+    seals = SealsFile.load(open_envelope(key, read_file(file, MAX_BOOKLET_BYTES), file), file)
     _check_belongs(exam, seals.fingerprint, file)
     return seals
 
@@ -67,7 +68,7 @@ def _import_booklet(
             _check_belongs(known, booklet.fingerprint, file)
         # The file goes first: without its row it is ignored, and replaced by the next import.
         kept = _booklet_file(desk, booklet.exam)
-        if not (known and kept.is_file() and key.fits(read_file(kept, MAX_BOOKLET_BYTES))):
+        if not (known and kept.is_file() and fits(key, read_file(kept, MAX_BOOKLET_BYTES))):
             write_whole(kept, envelope)
         if not known:
             desk.ledger.add(

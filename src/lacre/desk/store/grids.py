@@ -10,6 +10,7 @@ from lacre.desk.store.sittings import Sitting
 from lacre.formats.records import damaged
 from lacre.formats.sheet import Grid
 from lacre.secrecy.envelopes import PrivateKey, enclose
+from lacre.secrecy.opening import open_envelope
 
 Grids: TypeAlias = dict[str, dict[int, bool]]
 """By sitting, then by item number. A blank is False; void items and sittings are left out."""
@@ -40,7 +41,7 @@ def kept_grids(desk: Desk, key: PrivateKey, exam: Exam, purpose: str) -> Grids:
         desk.ledger.log("grids used", exam.id, purpose)
     grids, file, numbers = {}, desk.ledger.path, set(exam.numbers)
     for sitting, envelope in newest.items():
-        grid = Grid.load(key.open(envelope, file), file)
+        grid = Grid.load(open_envelope(key, envelope, file), file)
         if grid.sitting != sitting:
             raise damaged(file)
         grids[sitting] = {n: is_right for n, is_right in grid.right.items() if n in numbers}

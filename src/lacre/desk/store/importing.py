@@ -10,6 +10,7 @@ from lacre.files import read_file
 from lacre.formats.booklet import MAX_BOOKLET_BYTES
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import open_envelope
 
 
 def import_files(
@@ -18,7 +19,7 @@ def import_files(
     # Seals and sheets need their booklet, whichever was named first.
     for file in sorted(files, key=lambda file: ".seals" in file.name or ".sheets" in file.name):
         envelope = read_file(file, MAX_BOOKLET_BYTES)
-        if SheetsFile.is_format_of(contents := key.open(envelope, file)):
+        if SheetsFile.is_format_of(contents := open_envelope(key, envelope, file)):
             sheets = SheetsFile.load(contents, file)
             tell(f"Sheets in {file}: {len(sheets.sheets):,}. Opening those that are new…")
             yield import_sheets(desk, key, sheets, file)

@@ -6,6 +6,7 @@ from pathlib import Path
 from lacre.errors import InputError
 from lacre.files import read_file, write_whole
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import lock_key, unlock_key
 
 _MAX_KEY_BYTES = 2**16
 _ONE_EACH = "The two keys need different passphrases, so that marking never unlocks the seals."
@@ -24,11 +25,11 @@ class Passphrases:
 
 
 def unlock_key_file(file: Path, passphrase: str) -> PrivateKey:
-    return PrivateKey.unlock(read_file(file, _MAX_KEY_BYTES), passphrase, file)
+    return unlock_key(read_file(file, _MAX_KEY_BYTES), passphrase, file)
 
 
 def write_key_file(file: Path, key: PrivateKey, passphrase: str) -> None:
-    write_whole(file, key.locked(passphrase))
+    write_whole(file, lock_key(key, passphrase))
 
 
 def change_passphrase(file: Path, key: PrivateKey, passphrase: str, *, other: Path) -> None:

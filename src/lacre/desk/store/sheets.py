@@ -12,6 +12,7 @@ from lacre.formats.records import damaged
 from lacre.formats.sheet import Sheet
 from lacre.pages.translation import N_
 from lacre.secrecy.envelopes import WRITTEN_ROOM, PrivateKey, enclose, padded
+from lacre.secrecy.opening import open_envelope
 
 
 def finish_sitting(
@@ -53,7 +54,7 @@ def open_sheet(desk: Desk, key: PrivateKey, sitting: Sitting) -> Sheet:
     """The sheet of a finished sitting."""
     (row,) = desk.ledger.rows("SELECT envelope FROM sheets WHERE sitting = ?", sitting.id)
     name = f"{desk.ledger.path} ({sitting.code})"
-    sheet = Sheet.load(key.open(row["envelope"], name), name)
+    sheet = Sheet.load(open_envelope(key, row["envelope"], name), name)
     if sheet.sitting != sitting.id:
         raise damaged(name)
     return sheet
@@ -62,7 +63,7 @@ def open_sheet(desk: Desk, key: PrivateKey, sitting: Sitting) -> Sheet:
 def open_answer(key: PrivateKey, envelope: bytes, options: int) -> Answer | None:
     """One that a person saved on the site. None if it is damaged, or for another key or item."""
     try:
-        answer = load_answer(key.open(envelope, "an answer"))
+        answer = load_answer(open_envelope(key, envelope, "an answer"))
     except ValueError:
         return None
     return answer if is_for(answer, options=options) else None

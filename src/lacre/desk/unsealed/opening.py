@@ -15,6 +15,7 @@ from lacre.errors import InputError
 from lacre.formats.seals import Seal
 from lacre.items.item import Item
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import fits
 from lacre.secrecy.seals import OpenedSeal
 
 _UNNAMED = "a key that these seals do not name (download and import them again, to see which)"
@@ -49,7 +50,7 @@ def seals_that_open(
     stored, wanting = stored_seals(desk, key, exam), defaultdict(list)
     seals = {number: stored.seals[items[number - 1].id] for number in exam.numbers}
     for number, seal in seals.items():
-        if not seals_key.fits(seal.secret):
+        if not fits(seals_key, seal.secret):
             wanting[stored.sealed_to.get(items[number - 1].id, _UNNAMED)].append(str(number))
     if wanting:
         raise InputError(

@@ -21,6 +21,7 @@ from lacre.errors import InputError
 from lacre.formats.records import damaged
 from lacre.formats.reviews import ReviewsFile, SealedReview, Verdict, VerdictsFile
 from lacre.secrecy.envelopes import ANSWER_BYTES, PrivateKey
+from lacre.secrecy.opening import open_envelope, tag
 from lacre.secrecy.seals import OpenedSeal
 
 
@@ -43,7 +44,7 @@ class _Review:
 
 def open_reviews(key: PrivateKey, envelope: bytes, file: object) -> ReviewsFile:
     """With the sheets key, which leaves every answer and seal shut."""
-    return ReviewsFile.load(key.open(envelope, file), file)
+    return ReviewsFile.load(open_envelope(key, envelope, file), file)
 
 
 class OpenedReviews:
@@ -117,16 +118,16 @@ class OpenedReviews:
 
 def _opened(review: SealedReview, seals_key: PrivateKey, place: str) -> _Review:
     try:
-        answer = load_answer(seals_key.open(review.answer, place))
+        answer = load_answer(open_envelope(seals_key, review.answer, place))
     except ValidationError:
         raise damaged(place) from None
-    secret = seals_key.open(review.seal.secret, place)
+    secret = open_envelope(seals_key, review.seal.secret, place)
     return _Review(
         review.content_hash,
         OpenedSeal(review.seal, review.content_hash, seals_key, review.form),
         answer,
         # The end of a padded answer's envelope is all ciphertext, however its header is spelled.
-        answer_tag=seals_key.tag(b"answer:" + review.answer[-ANSWER_BYTES:]),
-        agreed_tag=seals_key.tag(b"agreed:" + secret),
-        disputed_tag=seals_key.tag(b"disputed:" + secret),
+        answer_tag=tag(seals_key, b"answer:" + review.answer[-ANSWER_BYTES:]),
+        agreed_tag=tag(seals_key, b"agreed:" + secret),
+        disputed_tag=tag(seals_key, b"disputed:" + secret),
     )

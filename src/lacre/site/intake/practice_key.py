@@ -6,6 +6,7 @@ from functools import partial
 from lacre.answers.kinds import load_answer
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey
+from lacre.secrecy.opening import open_envelope, reveal, revealed_key
 from lacre.secrecy.seals import OpenedSeal
 from lacre.site.intake.apart import apart
 from lacre.site.models import Item, PracticeKey
@@ -24,7 +25,7 @@ def are_right(answers: Iterable[tuple[Item, bytes]]) -> dict[str, bool]:
 
 def _is_right(item: Item, envelope: bytes, key: PrivateKey) -> bool:
     opened = OpenedSeal(seal_of(item), item.content_hash, key, form_of(item))
-    matches = partial(opened.matches, load_answer(key.open(envelope, "An answer")))
+    matches = partial(opened.matches, load_answer(open_envelope(key, envelope, "An answer")))
     try:
         return bool(apart(matches) if item.form else matches())
     except InputError:  # past the cap, which is as good as unreadable
@@ -32,5 +33,5 @@ def _is_right(item: Item, envelope: bytes, key: PrivateKey) -> bool:
 
 
 def _key() -> PrivateKey:
-    fresh = {"identity": lambda: PrivateKey.generate().reveal()}
-    return PrivateKey.revealed(PracticeKey.objects.get_or_create(id=1, defaults=fresh)[0].identity)
+    fresh = {"identity": lambda: reveal(PrivateKey.generate())}
+    return revealed_key(PracticeKey.objects.get_or_create(id=1, defaults=fresh)[0].identity)
