@@ -30,11 +30,12 @@ Reason = Annotated[str, StringConstraints(max_length=MAX_REASON), AfterValidator
 
 
 class Record(BaseModel):
-    # Inputs stay out of error messages, because a record may hold a sheet.
+    # Inputs stay out of error messages and the cache of strings, because a record may hold a sheet.
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
         hide_input_in_errors=True,
+        cache_strings=False,
         allow_inf_nan=False,
         ser_json_bytes="base64",
         val_json_bytes="base64",

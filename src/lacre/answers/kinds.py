@@ -12,8 +12,12 @@ MAX_OPTIONS = 26
 MAX_WRITTEN_BYTES = 4000
 
 
+DISCREET = ConfigDict(hide_input_in_errors=True, cache_strings=False)
+"""For a model that may hold an answer, which pydantic would quote in errors and keep in a cache."""
+
+
 class _Answer(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    model_config = DISCREET | ConfigDict(frozen=True, extra="forbid")
 
 
 class Choice(_Answer):
@@ -39,7 +43,7 @@ class Written(_Answer):
 
 Answer: TypeAlias = Annotated[Choice | Written, Field(discriminator="kind")]
 
-_ANSWER: TypeAdapter[Answer] = TypeAdapter(Answer, config=ConfigDict(hide_input_in_errors=True))
+_ANSWER: TypeAdapter[Answer] = TypeAdapter(Answer, config=DISCREET)
 
 
 def fits(text: str) -> bool:

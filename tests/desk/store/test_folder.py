@@ -73,7 +73,7 @@ def test_an_interrupted_start_leaves_nothing(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return b"locked"
 
-    monkeypatch.setattr(PrivateKey, "locked", lock)
+    monkeypatch.setattr("lacre.desk.store.keys.lock_key", lock)
 
     with pytest.raises(KeyboardInterrupt):
         make(tmp_path / "desk", Passphrases("first", "second"))

@@ -12,9 +12,11 @@ from django.db import connection, transaction
 from django.urls import reverse
 
 from lacre.answers.exact import understanding
+from lacre.answers.kinds import load_answer
 from lacre.isolation import OverCapError
 from lacre.matrices import generate
 from lacre.site.intake import apart
+from lacre.site.intake.entrants import read_answers
 from lacre.site.models import Item
 from lacre.site.review.reviewing import take_next
 from lacre.site.sittings import online
@@ -76,6 +78,14 @@ def test_a_previewed_answer_leaves_nothing_in_any_cache(ana):
 
 
 @pytest.mark.slow
+def test_the_json_parser_remembers_no_saved_answer():
+    answer = {"kind": "written", "text": "918273/2"}
+    body = json.dumps({"answers": [{"number": 1, "sequence": 1, "answer": answer}]})
+
+    assert read_answers(body)[0].answer.text is not read_answers(body)[0].answer.text
+    assert load_answer(json.dumps(answer)).text is not load_answer(json.dumps(answer)).text
+
+
 def test_the_web_process_works_out_no_answer(ana, operator, readings):
     typed = {"text": "How fast?", "first": "36 km/h", "second": "10 m/s"}
     reviewer = make_user("reviewer")

@@ -7,7 +7,7 @@ from functools import partial
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from lacre.answers.kinds import Answer, Choice, is_for, written
+from lacre.answers.kinds import DISCREET, Answer, Choice, is_for, written
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import enclose_answer
 from lacre.site.intake.apart import apart
@@ -17,7 +17,7 @@ from lacre.site.models import Item
 from lacre.site.stored_items import form_of
 
 MAX_BATCH = 100
-_EXACT = ConfigDict(extra="forbid", strict=True, hide_input_in_errors=True)
+_EXACT = DISCREET | ConfigDict(extra="forbid", strict=True)
 
 
 class Given(BaseModel):
