@@ -1,6 +1,6 @@
 """Generated items and disguised copies of them.
 
-`python -m tests.site.lookalikes ITEMS SEED` prints both error rates of near-duplicate finding.
+`python -m tests.site.review.lookalikes ITEMS SEED` prints near-duplicate finding's error rates.
 """
 
 import io
