@@ -10,7 +10,7 @@ import typer
 from lacre.cli import models
 from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, progress, warn
-from lacre.cli.score import print_scores
+from lacre.cli.score import ReaderOption, print_scores
 from lacre.open_sets.questions import Posing
 from lacre.open_sets.reading import survey
 from lacre.open_sets.run import PATIENCE, OpenRun, describe_run
@@ -52,9 +52,7 @@ def command(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Only the first items. It can be raised later.")
     ] = None,
-    reader: Annotated[
-        Reader, typer.Option(help="Whose rules find each reply's choice. Neither ever guesses.")
-    ] = Reader.LACRE,
+    reader: ReaderOption = Reader.LACRE,
     name: Annotated[
         str | None, typer.Option(help="The model's name in results and files. By default, NAME.")
     ] = None,

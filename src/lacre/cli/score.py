@@ -11,11 +11,15 @@ from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
 from lacre.open_sets.mmmu_pro import discipline_of
 from lacre.open_sets.reply_files import ReplyFiles
 from lacre.open_sets.run_names import run_named_by
-from lacre.open_sets.scoring import Reader, score_report
+from lacre.open_sets.scoring import Reader
 from lacre.terms import Mode, Presentation
 
 # How many replies a file holds is not known until it ends, so progress is a count, not a bar.
 PROGRESS_EVERY = 10_000
+
+ReaderOption = Annotated[
+    Reader, typer.Option(help="Whose rules find each reply's choice. Neither ever guesses.")
+]
 
 _FIGURES = ["Items", "Correct", "Unread", "Accuracy", "95% interval"]
 
@@ -25,10 +29,7 @@ def command(
         list[Path],
         typer.Argument(metavar="FILE...", help="JSONL replies, plain or compressed."),
     ],
-    reader: Annotated[
-        Reader,
-        typer.Option(help="Whose rules find each reply's choice. Neither ever guesses."),
-    ] = Reader.LACRE,
+    reader: ReaderOption = Reader.LACRE,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The model, instead of the file's name.")
     ] = None,
@@ -52,7 +53,7 @@ def command(
         for done in replies.add(path, run):
             if done % PROGRESS_EVERY == 0:
                 note(f"{path.name}: {done:,} replies read")
-    print_scores(score_report(replies.runs(), reader, replies.notes()), as_json=as_json)
+    print_scores(replies.report(), as_json=as_json)
 
 
 def print_scores(report: Mapping[str, Any], *, as_json: bool) -> None:

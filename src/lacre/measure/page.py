@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from math import ceil, floor, tanh
 
-from jinja2 import Environment
 from markupsafe import Markup
 
 from lacre.measure.report import BIN_WIDTH, Calibration, Flag, ItemFigures
@@ -22,6 +21,7 @@ FLAG_WORDING = {
 }
 _FARTHEST = 6
 _CURVE_POINTS = 41
+_environment = cache(make_environment)
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,14 @@ def report_html(calibration: Calibration) -> Markup:
         people[axis.band(band)] += count
     for item in placed:
         items[axis.band(item.difficulty or 0)].append(item.item)
-    html = (
-        _environment()
-        .get_template("difficulty.html")
-        .render(
-            report=calibration,
-            placed=placed,
-            axis=axis,
-            bands=[(band, people[band], items[band]) for band in axis.bands],
-            flags={flag: _(wording) for flag, wording in FLAG_WORDING.items()},
-            explain=explain,
-        )
+    template = _environment().get_template("difficulty.html")
+    html = template.render(
+        report=calibration,
+        placed=placed,
+        axis=axis,
+        bands=[(band, people[band], items[band]) for band in axis.bands],
+        flags={flag: _(wording) for flag, wording in FLAG_WORDING.items()},
+        explain=explain,
     )
     return Markup(html)  # noqa: S704 - rendered with autoescaping
 
@@ -83,8 +80,3 @@ def report_file(calibration: Calibration, language: Language) -> str:
         title = _("Measured difficulty")
         body = Markup("<h1>{}</h1>{}").format(title, report_html(calibration))
         return standalone(title, body, "difficulty.css")
-
-
-@cache
-def _environment() -> Environment:
-    return make_environment()

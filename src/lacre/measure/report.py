@@ -79,16 +79,15 @@ class Calibration(Record):
 
     @property
     def notes(self) -> list[Note]:
-        notes = []
-        for model, wording in (
-            (Model.RASCH, Note("Rasch difficulties need 50 people and two items that vary.")),
-            (
-                Model.TWO_PL,
-                Note("Discriminations (2PL) need 300 people and three items that vary."),
-            ),
-        ):
-            if self.model is None or (self.model != model and self.people < FEWEST_PEOPLE[model]):
-                notes.append(wording)
+        needs = {
+            Model.RASCH: Note("Rasch difficulties need 50 people and two items that vary."),
+            Model.TWO_PL: Note("Discriminations (2PL) need 300 people and three items that vary."),
+        }
+        notes = [
+            note
+            for model, note in needs.items()
+            if self.model is None or (self.model != model and self.people < FEWEST_PEOPLE[model])
+        ]
         if self.complete < self.people:
             notes.append(Note("KR-20 is from the {n} people who met every item.", n=self.complete))
         if not self.converged:
@@ -103,10 +102,10 @@ def calibrate(responses: Responses, most: Model = Model.TWO_PL) -> Calibration:
     varies = (right > 0) & (right < answered) & (answered >= _FEWEST_FOR_AN_ESTIMATE)
     model = _model_for(len(scores), int(varies.sum()), most)
     fitted = fit(scores[:, varies], rasch=model == Model.RASCH) if model else None
-    complete = classical.complete_rows(scores[:, answered > 0])
+    met = scores[:, answered > 0]
+    complete = ~np.isnan(met).any(axis=1)
     # Complete rows are the convention, until they are a minority that may be unlike the rest.
-    rows = scores[~np.isnan(scores[:, answered > 0]).any(axis=1)]
-    rows = rows if 2 * len(rows) >= len(scores) else scores
+    rows = scores[complete] if 2 * complete.sum() >= len(scores) else scores
     correlations, compared = classical.item_rest(rows), (~np.isnan(rows)).sum(axis=0)
     estimates = _estimates(fitted, varies)
     items = []
@@ -130,12 +129,12 @@ def calibrate(responses: Responses, most: Model = Model.TWO_PL) -> Calibration:
         )
     return Calibration(
         people=len(scores),
-        complete=len(complete),
+        complete=int(complete.sum()),
         model=model,
         converged=fitted.converged if fitted else True,
         ability_sd=fitted.ability_sd if fitted else None,
         log_likelihood=fitted.log_likelihood if fitted else None,
-        kr20=classical.kr20(complete),
+        kr20=classical.kr20(met[complete]),
         items=tuple(items),
         abilities=_banded(fitted.abilities) if fitted else (),
     )

@@ -6,6 +6,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
@@ -122,7 +123,11 @@ def survey(path: Path, encoding: str | None = None) -> OpenSet:
             )
         if len(seen) > MOST_ITEMS:
             raise row.place.fault("the limit is {most} items. Split it.", most=f"{MOST_ITEMS:,}")
-        _check_files(row, files)
+        for number, stored in row.images.items():
+            if isinstance(stored, Path) and stored not in files:
+                with _opening(row, number):
+                    check_file(stored)
+                files[stored] = None
         counts[len(row.options.texts)] += 1
         held_back += len(row.images) - len(row.shown)
     if layout is None:
@@ -144,35 +149,29 @@ def _read_rows(path: Path, encoding: str | None, *, images: bool) -> Iterator[Ro
         if is_parquet(source) or file.suffix.lower() == ".parquet":
             from lacre.tables.parquet import parquet_records  # Arrow is slow to load
 
-            unit, records = "row", enumerate(parquet_records(source, images=images), start=1)
-            yield from (parse_row(row, Place(file, unit, number)) for number, row in records)
+            records = enumerate(parquet_records(source, images=images), start=1)
+            yield from (parse_row(row, Place(file, "row", at)) for at, row in records)
         else:
             yield from (parse_row(row, Place(file, "line", at)) for at, row in read_jsonl(source))
 
 
-def item_id(own_id: str) -> str:
-    """The `Item.id` of the item that a set calls `own_id`."""
-    return sha256(own_id.encode()).hexdigest()[:32]
-
-
 def _load_item(row: Row) -> OpenItem:
     plates = {}
-    for number, stored in row.images.items():
-        try:
+    for number in row.images:
+        with _opening(row, number) as stored:
             plates[number] = load_plate(stored)
-        except ValueError as fault:
-            raise _bad_image(row, number, fault) from fault
+    item_id = sha256(row.id.encode()).hexdigest()[:32]
     texts = [row.question, *row.options.texts]
     numbers: tuple[int, ...] = ()
     if row.layout is Presentation.VISION:
-        item = _all_in(plates[1], item_id(row.id), len(row.options.texts))
+        item = _all_in(plates[1], item_id, len(row.options.texts))
     else:
         if row.shown and row.shown[-1] != len(row.shown):  # plates have no gaps
             numbers = row.shown
             closed_up = {number: place for place, number in enumerate(numbers, start=1)}
             texts = [renumbered(text, closed_up) for text in texts]
         item = Item(
-            id=item_id(row.id),
+            id=item_id,
             origin=Origin.WRITTEN,
             text=texts[0],
             plates=tuple(plates[number] for number in row.shown),
@@ -194,25 +193,17 @@ def _all_in(plate: Plate, item: str, options: int) -> Item:
     return Item(id=item, origin=Origin.SCANNED, plates=(plate,), options=(Option(),) * options)
 
 
-def _check_files(row: Row, checked: dict[Path, None]) -> None:
-    for number, stored in row.images.items():
-        if isinstance(stored, Path) and stored not in checked:
-            try:
-                check_file(stored)
-            except ValueError as fault:
-                raise _bad_image(row, number, fault) from fault
-            checked[stored] = None
-
-
-def _bad_image(row: Row, number: int, fault: ValueError) -> InputError:
+@contextmanager
+def _opening(row: Row, number: int) -> Iterator[bytes | Path]:
     stored = row.images[number]
-    if isinstance(stored, bytes):
-        return row.place.fault("image {number} {fault}. Replace it.", number=number, fault=fault)
-    return row.place.fault(
-        "{image} {fault}. Give an image's path, relative to the dataset's file.",
-        image=str(stored)[:300],
-        fault=fault,
-    )
+    try:
+        yield stored
+    except ValueError as fault:
+        if isinstance(stored, bytes):
+            wording = "image {number} {fault}. Replace it."
+            raise row.place.fault(wording, number=number, fault=fault) from fault
+        wording = "{image} {fault}. Give an image's path, relative to the dataset's file."
+        raise row.place.fault(wording, image=str(stored)[:300], fault=fault) from fault
 
 
 def _notes(path: Path, held_back: int, files: Mapping[Path, None]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from typing import Any
 from lacre.errors import InputError
 from lacre.open_sets import mmmu_pro
 from lacre.open_sets.rows import Place, by_column, parse_keyed, text_in
-from lacre.open_sets.scoring import Mark, MarkedRun, Reader, Run, mark_reply
+from lacre.open_sets.scoring import STOPS, Mark, MarkedRun, Reader, Run, score_report
 from lacre.tables.jsonl import read_jsonl
 from lacre.tables.source import Source
 
@@ -59,10 +59,11 @@ class ReplyFiles:
         if not done:
             raise InputError("{file} holds no replies. Check that it is the right file.", file=path)
 
-    def runs(self) -> list[MarkedRun]:
-        return [MarkedRun(run, pile.marks) for run, pile in self._piles.items()]
+    def report(self) -> dict[str, Any]:
+        runs = [MarkedRun(run, pile.marks) for run, pile in self._piles.items()]
+        return score_report(runs, self._reader, self._notes())
 
-    def notes(self) -> Iterator[str]:
+    def _notes(self) -> Iterator[str]:
         """What a reader of the scores should know about the files."""
         for run, pile in self._piles.items():
             if pile.repeats:
@@ -100,15 +101,7 @@ class ReplyFiles:
             pile.repeats += 1
             return
         pile.seen[item.id] = digest, place
-        pile.marks.append(
-            mark_reply(
-                reply,
-                item=item.id,
-                subject=item.subject,
-                options=item.options,
-                key=item.answer,
-                reader=self._reader,
-                stop=stop,
-                known=known.get(item.id),
-            )
-        )
+        cause = stop if stop in STOPS else None if reply.strip() else "empty"
+        letter = None if cause else known.get(item.id) or self._reader.read(reply, item.options)
+        options, correct = len(item.options.texts), letter == item.answer
+        pile.marks.append(Mark(item.id, item.subject, options, correct, letter is None, cause))

@@ -12,7 +12,7 @@ from lacre.files import write_whole
 from lacre.open_sets.reply_files import ReplyFiles
 from lacre.open_sets.rows import Row
 from lacre.open_sets.run_names import file_stem
-from lacre.open_sets.scoring import STOPS, Reader, Run, score_report
+from lacre.open_sets.scoring import STOPS, Reader, Run
 from lacre.runner.results import Entry
 from lacre.terms import Presentation
 
@@ -94,7 +94,7 @@ class RunFolder:
         for each in (self, *self._partners()):
             for _ in files.add(each.replies, each.run, known if each is self else None):
                 pass
-        return score_report(files.runs(), reader, files.notes())
+        return files.report()
 
     def _partners(self) -> Iterator["RunFolder"]:
         standard = [(Presentation.STANDARD, options) for options in (10, 4, None)]

@@ -71,23 +71,6 @@ class MarkedRun:
     """At least one, and one to an item."""
 
 
-def mark_reply(
-    reply: str,
-    *,
-    item: str,
-    subject: str,
-    options: OptionList,
-    key: str,
-    reader: Reader = Reader.LACRE,
-    stop: str = "",
-    known: str | None = None,
-) -> Mark:
-    """`known` is the letter that `reader` has already found in this reply."""
-    cause = stop if stop in STOPS else None if reply.strip() else "empty"
-    letter = None if cause else known or reader.read(reply, options)
-    return Mark(item, subject, len(options.texts), letter == key, letter is None, cause)
-
-
 def score_report(
     runs: Sequence[MarkedRun], reader: Reader = Reader.LACRE, notes: Iterable[str] = ()
 ) -> dict[str, Any]:

@@ -1,13 +1,8 @@
 """Classical item statistics. `responses` has a row per person: 1, 0, or NaN for missing."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-
-
-def complete_rows(responses: Floats) -> Floats:
-    return responses[~np.isnan(responses).any(axis=1)]
+from lacre.stats.tails import Floats
 
 
 def kr20(responses: Floats) -> float | None:

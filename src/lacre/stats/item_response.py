@@ -6,12 +6,13 @@ is 1, and the standard deviation is estimated. Missing responses are left out of
 Standard errors come from the observed information (Louis 1982).
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from lacre.stats.tails import Floats
 
 STEEPEST = 12.0
 """A slope that reaches this has no finite estimate: its item splits the people perfectly."""
@@ -161,45 +162,29 @@ def _described(model: _Likelihood, best: Floats, *, converged: bool) -> Fit:
     intercepts, slopes = best[:items], best[items:]
     is_finite = np.abs(slopes) < STEEPEST * 0.999
     covariance = _inverse(model.information(), np.concatenate([np.ones(items, bool), is_finite]))
-    variances, abilities = np.diag(covariance), model.posterior @ model.nodes
+    variances = np.diag(covariance)
     if len(slopes) == 1:
-        spread, ones = float(slopes[0]), np.ones(items)
+        spread, slopes, slope_errors = float(slopes[0]), np.ones(items), np.full(items, np.nan)
+        difficulty = -intercepts if is_finite[0] else np.full(items, np.nan)
         errors = _root(variances[:items])
-        difficulty = -intercepts if is_finite[0] else ones * np.nan
-        return Fit(
-            difficulty,
-            errors,
-            ones,
-            ones * np.nan,
-            abilities * spread,
-            spread,
-            log_likelihood,
-            converged,
-        )
-    slopes = np.where(is_finite & (np.abs(slopes) > 1e-6), slopes, np.nan)
-    difficulty = -intercepts / slopes
-    # The delta method, for difficulty = −intercept / slope.
-    between = np.diag(covariance, items)
-    spread_of = variances[:items] + 2 * difficulty * between + difficulty**2 * variances[items:]
-    errors = _root(spread_of) / np.abs(slopes)
+    else:
+        spread, slope_errors = 1.0, _root(variances[items:])
+        slopes = np.where(is_finite & (np.abs(slopes) > 1e-6), slopes, np.nan)
+        difficulty = -intercepts / slopes
+        # The delta method, for difficulty = −intercept / slope.
+        between = np.diag(covariance, items)
+        spread_of = variances[:items] + 2 * difficulty * between + difficulty**2 * variances[items:]
+        errors = _root(spread_of) / np.abs(slopes)
+    abilities = model.posterior @ model.nodes * spread
     return Fit(
-        difficulty,
-        errors,
-        slopes,
-        _root(variances[items:]),
-        abilities,
-        1.0,
-        log_likelihood,
-        converged,
+        difficulty, errors, slopes, slope_errors, abilities, spread, log_likelihood, converged
     )
 
 
 def _inverse(information: Floats, free: NDArray[np.bool_]) -> Floats:
     covariance = np.full_like(information, np.nan)
-    try:
+    with suppress(np.linalg.LinAlgError):
         covariance[np.ix_(free, free)] = np.linalg.inv(information[np.ix_(free, free)])
-    except np.linalg.LinAlgError:
-        return covariance
     return covariance
 
 

@@ -29,11 +29,7 @@ def read_json(source: Source, sample: str, limits: Limits) -> Table:
             return _from_document(source.name, document, limits)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
-            raise InputError(
-                "{file}, line {line}: this is not valid JSON. Mend it, or export it again.",
-                file=source,
-                line=error.lineno,
-            ) from error
+            raise invalid_json(source, error.lineno) from error
     except RecursionError as error:
         raise _no_table(source.name) from error
     return _from_records(source.name, read_jsonl(source, limit=limits.size), limits)
@@ -56,10 +52,8 @@ def _from_document(file: str, data: Any, limits: Limits) -> Table:
     if isinstance(header, list) and _all(rows, list):
         index = data.get("index")
         if isinstance(index, list) and len(index) == len(rows):
-            header, rows = (
-                ["", *header],
-                [[key, *row] for key, row in zip(index, rows, strict=True)],
-            )
+            header = ["", *header]
+            rows = [[key, *row] for key, row in zip(index, rows, strict=True)]
         return _from_document(file, [header, *rows], limits)
     if (wrapped := _wrapped(data)) is not None:
         return _from_document(file, wrapped, limits)
@@ -143,6 +137,14 @@ def _text(value: Any) -> str:
 
 def _all(values: Any, kind: type) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
+
+
+def invalid_json(file: object, line: int) -> InputError:
+    return InputError(
+        "{file}, line {line}: this is not valid JSON. Mend it, or export it again.",
+        file=file,
+        line=line,
+    )
 
 
 def _no_table(file: str) -> InputError:

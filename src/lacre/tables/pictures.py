@@ -1,11 +1,11 @@
-"""The pictures in an xlsx, by cell: those that float over a sheet and those placed in a cell."""
+"""The XML inside a workbook, and an xlsx's pictures: floating over a sheet, or placed in a cell."""
 
 import io
 import posixpath
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from functools import reduce
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -13,6 +13,7 @@ from lacre.errors import InputError
 
 Cell = tuple[int, int]
 """Row and column, from 1."""
+Elements = Iterator[tuple[str, dict[str, str]]]
 
 
 def sheet_pictures(file: str, data: bytes, sheet: str) -> dict[Cell, list[bytes]]:
@@ -50,12 +51,14 @@ class _Book:
         """Each picture's cell, and the part of the archive that holds it."""
         sheets = {it.attrib["name"]: it for it in self._tree("xl/workbook.xml").iter("sheet")}
         part = self._links("xl/workbook.xml")[sheets[name].attrib["id"]]
-        sheet = self._tree(part, only={"worksheet", "drawing", "c"})
-        for drawing in sheet.iter("drawing"):
-            yield from self._floating(self._links(part)[drawing.attrib["id"]])
-        if cells := list(sheet.iter("c")):
-            placed = self._placed()
-            yield from ((_cell(it.attrib["r"]), placed[int(it.attrib["vm"]) - 1]) for it in cells)
+        cells = []
+        for tag, attributes in elements_of(self._archive, part):
+            if tag == "drawing":
+                yield from self._floating(self._links(part)[attributes["id"]])
+            elif tag == "c" and "vm" in attributes:
+                cells.append((_cell(attributes["r"]), int(attributes["vm"]) - 1))
+        placed = self._placed() if cells else []
+        yield from ((cell, placed[index]) for cell, index in cells)
 
     def _floating(self, part: str) -> Iterator[tuple[Cell, str]]:
         links = self._links(part)
@@ -81,43 +84,52 @@ class _Book:
         listing = f"{folder}/_rels/{name}.rels"
         if listing not in self._archive.NameToInfo:
             return {}
+        paths = {it.attrib["Id"]: it.attrib["Target"] for it in self._tree(listing)}
         return {
-            it.attrib["Id"]: posixpath.normpath(posixpath.join(folder, it.attrib["Target"])).lstrip(
-                "/"
-            )
-            for it in self._tree(listing)
+            link: posixpath.normpath(posixpath.join(folder, path)).lstrip("/")
+            for link, path in paths.items()
         }
 
-    def _tree(self, part: str, only: set[str] | None = None) -> Element:
-        """Without namespace prefixes. With `only`, a flat tree of those tags and no plain cell."""
-        builder, parser = TreeBuilder(), expat.ParserCreate()
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            tag = _plain(tag)
-            if only is None or (tag in only and (tag != "c" or "vm" in attributes)):
-                builder.start(tag, {_plain(key): value for key, value in attributes.items()})
-                if only and tag != "worksheet":
-                    builder.end(tag)
-
-        def refuse_entities(*_: Any) -> None:
-            raise expat.ExpatError
-
-        parser.StartElementHandler, parser.EntityDeclHandler = start, refuse_entities
-        if only is None:
-            parser.EndElementHandler = lambda tag: builder.end(_plain(tag))
-            parser.CharacterDataHandler = builder.data
+    def _tree(self, part: str) -> Element:
+        """Without namespace prefixes."""
+        builder, parser = TreeBuilder(), _parser()
+        parser.StartElementHandler = lambda tag, attributes: builder.start(*_plain(tag, attributes))
+        parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
+        parser.CharacterDataHandler = builder.data
         with self._archive.open(part) as stream:
             parser.ParseFile(stream)
         return builder.close()
 
 
-def _plain(name: str) -> str:
-    return name.rpartition(":")[2]
+def elements_of(archive: zipfile.ZipFile, part: str) -> Elements:
+    """Each opening tag and its attributes, without namespace prefixes."""
+    opened: list[tuple[str, dict[str, str]]] = []
+    parser = _parser()
+    parser.StartElementHandler = lambda tag, attributes: opened.append(_plain(tag, attributes))
+    with archive.open(part) as stream:
+        while block := stream.read(1 << 18):
+            parser.Parse(block)
+            yield from opened
+            opened.clear()
+
+
+def column_number(letters: str) -> int:
+    return reduce(lambda number, letter: 26 * number + ord(letter) - ord("A") + 1, letters, 0)
+
+
+def _parser() -> expat.XMLParserType:
+    def refuse_entities(*_: object) -> None:
+        raise expat.ExpatError
+
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = refuse_entities
+    return parser
+
+
+def _plain(tag: str, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
+    return tag.rpartition(":")[2], {key.rpartition(":")[2]: it for key, it in attributes.items()}
 
 
 def _cell(reference: str) -> Cell:
     letters = reference.rstrip("0123456789")
-    column = 0
-    for letter in letters[:3]:
-        column = 26 * column + ord(letter) - ord("A") + 1
-    return int(reference[len(letters) :]), column
+    return int(reference[len(letters) :]), column_number(letters[:3])

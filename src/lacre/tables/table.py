@@ -201,7 +201,6 @@ def cell_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return format(
-            value, ".15g"
-        )  # Drops binary noise, and the ".0" of a spreadsheet's integers.
+        # Drops binary noise, and the ".0" of a spreadsheet's integers.
+        return format(value, ".15g")
     return "" if value is None else str(value)

@@ -47,11 +47,11 @@ _OTHER_ALPHABETS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", 
 @contextmanager
 def open_text(file: Source | Path, *, limit: int = LARGEST_FILE) -> Iterator[TextIO]:
     """The file as a stream of text with "\\n" line ends, or an `InputError`."""
-    source = Source.of(file)
+    source = rereadable(file, limit=limit)
     limit = source.within(limit)
     with ExitStack() as stack:
         with _explained(source):
-            data = stack.enter_context(_decompressed(stack.enter_context(_stored(source, limit))))
+            data = stack.enter_context(_decompressed(stack.enter_context(source.stored())))
             encoding = _encoding(data, source, limit)
             data.seek(0)
         try:
@@ -67,11 +67,11 @@ def open_text(file: Source | Path, *, limit: int = LARGEST_FILE) -> Iterator[Tex
 @contextmanager
 def open_binary(file: Source | Path, *, limit: int = LARGEST_FILE) -> Iterator[BinaryIO]:
     """The file as a seekable stream of decompressed bytes, known to be within the limit."""
-    source = Source.of(file)
+    source = rereadable(file, limit=limit)
     limit = source.within(limit)
     with ExitStack() as stack:
         with _explained(source):
-            stored = stack.enter_context(_stored(source, limit))
+            stored = stack.enter_context(source.stored())
             data = stack.enter_context(_decompressed(stored))
             if data is stored:
                 check_size(data.seek(0, io.SEEK_END), source, limit)
@@ -99,10 +99,13 @@ def read_text(file: Source | Path, *, limit: int = 64 * MIB) -> str:
 def rereadable(file: Source | Path, *, limit: int = LARGEST_FILE) -> Source:
     """The same source, unless it is a pipe: that can be read only once, so it is held in memory."""
     source = Source.of(file)
-    if source.path is None or source.path.is_file() or source.path.is_dir():
-        return source
-    with _explained(source), _stored(source, source.within(limit)) as held:
-        return replace(source, content=held.read())
+    with _explained(source):
+        if source.path is None or source.path.is_file() or source.path.is_dir():
+            return source
+        with source.stored() as pipe:
+            held = io.BytesIO()
+            held.writelines(_blocks(pipe, source, source.within(limit)))
+    return replace(source, content=held.getvalue())
 
 
 @contextmanager
@@ -118,17 +121,6 @@ def _explained(source: Source) -> Iterator[None]:
         raise InputError(
             "Cannot read {file}: {reason}.", file=source, reason=error.strerror
         ) from error
-
-
-def _stored(source: Source, limit: int) -> BinaryIO:
-    file = source.stored()
-    if source.path is None or (file.seekable() and source.path.is_file()):
-        return file
-    with file:  # A pipe cannot be read twice, so it is held in memory.
-        held = io.BytesIO()
-        held.writelines(_blocks(file, source, limit))
-    held.seek(0)
-    return held
 
 
 def _decompressed(stored: BinaryIO) -> BinaryIO:

@@ -19,7 +19,7 @@ from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.layout import HEAD, find_header, no_table, table_from_rows
 from lacre.tables.limits import Limits
-from lacre.tables.pictures import sheet_pictures
+from lacre.tables.pictures import Elements, column_number, elements_of, sheet_pictures
 from lacre.tables.source import Source
 from lacre.tables.table import Table, cell_text, listed
 from lacre.tables.text import check_size, open_binary
@@ -147,48 +147,26 @@ def _scan(
             raise zipfile.BadZipFile
         parts = set(archive.namelist())
         if "content.xml" in parts:
-            _check_repeats(file, _elements(archive, "content.xml"), limits)
+            _check_repeats(file, elements_of(archive, "content.xml"), limits)
             return {}
         styles = set[str]()
         if "xl/styles.xml" in parts:
-            styles = _percent_styles(_elements(archive, "xl/styles.xml"))
-        links = _elements(archive, "xl/_rels/workbook.xml.rels")
+            styles = _percent_styles(elements_of(archive, "xl/styles.xml"))
+        links = elements_of(archive, "xl/_rels/workbook.xml.rels")
         targets = {link["Id"]: link["Target"] for tag, link in links if tag == "Relationship"}
         sheets = {
             sheet["name"]: "xl/" + targets[sheet["id"]].removeprefix("/").removeprefix("xl/")
-            for tag, sheet in _elements(archive, "xl/workbook.xml")
+            for tag, sheet in elements_of(archive, "xl/workbook.xml")
             if tag == "sheet"
         }
         limits.check_unpacked(file, sum(archive.getinfo(p).file_size for p in sheets.values()))
         return {
-            name: _percent_cells(file, _elements(archive, part), styles, limits)
+            name: _percent_cells(file, elements_of(archive, part), styles, limits)
             for name, part in sheets.items()
         }
 
 
-_Elements = Iterator[tuple[str, dict[str, str]]]
-
-
-def _elements(archive: zipfile.ZipFile, part: str) -> _Elements:
-    """Each opening tag and its attributes, without namespace prefixes."""
-    opened: list[tuple[str, dict[str, str]]] = []
-
-    def refuse_entities(*_: object) -> None:
-        raise expat.ExpatError
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = lambda tag, attributes: opened.append((tag, attributes))
-    parser.EntityDeclHandler = refuse_entities
-    with archive.open(part) as stream:
-        while block := stream.read(1 << 18):
-            parser.Parse(block)
-            for tag, attributes in opened:
-                plain = {key.rpartition(":")[2]: value for key, value in attributes.items()}
-                yield tag.rpartition(":")[2], plain
-            opened.clear()
-
-
-def _percent_styles(elements: _Elements) -> set[str]:
+def _percent_styles(elements: Elements) -> set[str]:
     formats = set(_BUILT_IN_PERCENT)
     styles: list[str | None] = []
     for tag, attributes in elements:
@@ -202,7 +180,7 @@ def _percent_styles(elements: _Elements) -> set[str]:
 
 
 def _percent_cells(
-    file: str, elements: _Elements, styles: set[str], limits: Limits
+    file: str, elements: Elements, styles: set[str], limits: Limits
 ) -> set[tuple[int, int]]:
     found = set()
     down = across = bottom = right = 0
@@ -212,9 +190,7 @@ def _percent_cells(
         elif tag == "c":
             across += 1
             if reference := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
-                down, across = int(reference[2]), 0
-                for letter in reference[1][:8]:
-                    across = 26 * across + ord(letter) - ord("A") + 1
+                down, across = int(reference[2]), column_number(reference[1][:8])
             if attributes.get("s") in styles:
                 found.add((down, across))
         elif tag in {"v", "is"}:
@@ -223,7 +199,7 @@ def _percent_cells(
     return found
 
 
-def _check_repeats(file: str, elements: _Elements, limits: Limits) -> None:
+def _check_repeats(file: str, elements: Elements, limits: Limits) -> None:
     down = across = right = 0
     for tag, attributes in elements:
         if tag == "table":

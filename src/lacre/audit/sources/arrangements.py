@@ -10,7 +10,7 @@ from lacre.audit.sources.grid import Grid, counts_in, from_counts, scores_in, wi
 from lacre.audit.sources.item_tables import item_columns, items_across, items_down, long_items
 from lacre.audit.sources.items import ItemRows
 from lacre.audit.sources.long_tables import MANY_ITEMS, denominators, long_results, task_columns
-from lacre.audit.sources.names import distinct_rows, plain_name, qualified
+from lacre.audit.sources.names import count_distinct, plain_name, qualified
 from lacre.audit.sources.roles import (
     check_header,
     flagged,
@@ -60,7 +60,7 @@ def interpret(
         part = _models_in_rows(table, models, modes, reading, limits)
         if isinstance(part, ItemRows) and not part.numbered_repeats:
             keys = [part.models, part.items, *filter(None, [part.families])]
-            if 2 * len(distinct_rows(keys)[1]) <= len(table):
+            if 2 * count_distinct(*keys) <= len(table):
                 raise no_models(table)
         notes.append(Note("A file that names no model was read as one, named after the file."))
     else:
@@ -146,14 +146,16 @@ def _models_in_columns(table: Table, reading: Reading, limits: Limits) -> Grid |
     if items is not None or tasks is None or item_columns(scores, Reading()):
         return items_down(table, items, reading)
     limits.check_shape(table.file, len(scores), len(table))
-    scores = [c for c in scores if key(c.name) in words.COUNT + words.WEIGHT or _is_entrant(c)]
+    sizes = words.COUNT + words.WEIGHT
+    scores = [c for c in scores if key(c.name) in sizes or words.may_be_a_model(c.name)]
     rows = [column.cells() for column in scores]
     columns = [Column.of(task, (row[at] for row in rows)) for at, task in enumerate(tasks.cells())]
     models = Column.of("", (plain_name(column.name) for column in scores))
     # Every row of the turned table is a column of the file, so messages give its place.
     places = np.array([table.columns.index(column) + 1 for column in scores], np.int32)
+    descriptive = np.array([words.is_descriptive(task) for task in tasks.values])[tasks.codes]
     for column in scores:
-        table.parsed(column.take(~_descriptive_rows(tasks)))
+        table.parsed(column.take(~descriptive))
     turned = replace(table, columns=(models, *columns), rows=places, given_decimal=table.decimal)
     grid = wide_grid(turned, models, columns, reading)
     grid.notes.append(
@@ -164,11 +166,3 @@ def _models_in_columns(table: Table, reading: Reading, limits: Limits) -> Grid |
         )
     )
     return grid
-
-
-def _is_entrant(column: Column) -> bool:
-    return not words.is_descriptive(column.name) or key(column.name).startswith("model")
-
-
-def _descriptive_rows(tasks: Column) -> np.ndarray:
-    return np.array([words.is_descriptive(task) for task in tasks.values])[tasks.codes]

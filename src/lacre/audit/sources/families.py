@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from lacre.errors import InputError
+from lacre.tables.json_tables import invalid_json
 from lacre.tables.source import Source
 from lacre.tables.text import MIB, read_text
 
@@ -14,11 +15,7 @@ def read_families(file: Source | Path) -> dict[str, list[str]]:
         # Objects are read as pairs, so that a family given twice is not silently lost.
         pairs = json.loads(read_text(file, limit=16 * MIB), object_pairs_hook=tuple, parse_int=str)
     except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(
-            "{file}, line {line}: this is not valid JSON. Mend it, or export it again.",
-            file=file,
-            line=getattr(error, "lineno", 1),
-        ) from error
+        raise invalid_json(file, getattr(error, "lineno", 1)) from error
     families: dict[str, list[str]] = {}
     for family, value in pairs if isinstance(pairs, tuple) and pairs else [("", None)]:
         columns = [value] if isinstance(value, str) else value

@@ -6,7 +6,7 @@ import numpy as np
 
 from lacre.audit.sources import vocabulary as words
 from lacre.audit.sources.items import ItemRows, item_scores
-from lacre.audit.sources.names import distinct_rows, kept_apart, matching, plain_name, qualified
+from lacre.audit.sources.names import count_distinct, kept_apart, matching, plain_name, qualified
 from lacre.audit.sources.roles import flagged, is_binary, named, no_models, score_column, share
 from lacre.audit.sources.shapes import Reading
 from lacre.audit.sources.vocabulary import key
@@ -68,9 +68,7 @@ def items_across(
     used = set(columns)
     if unused := [column for column in others if column not in used and column.name]:
         notes.append(Note("Not used as scores: {columns}.", columns=_names(unused)))
-    scores = item_scores(
-        table.take(rows), [column.take(rows) for column in columns], reading, notes
-    )
+    scores = item_scores(table.take(rows), [it.take(rows) for it in columns], reading, notes)
     item_of, model_of = np.divmod(np.arange(len(scores), dtype=np.int32), len(names))
     items = Column("", kept_apart(column.name for column in columns), item_of)
     return ItemRows(table.file, Column("", names, model_of), items, scores, notes=notes)
@@ -94,9 +92,7 @@ def items_down(table: Table, items: Column | None, reading: Reading) -> ItemRows
     if items is None or "" in items.values or (2 * len(items.values) < len(table) and not families):
         items = Column.of("", map(str, range(len(table))))
     rows = np.flatnonzero(~np.array([words.is_total(item) for item in items.values])[items.codes])
-    scores = item_scores(
-        table.take(rows), [column.take(rows) for column in columns], reading, notes
-    )
+    scores = item_scores(table.take(rows), [it.take(rows) for it in columns], reading, notes)
     model_of = np.repeat(np.arange(len(columns), dtype=np.int32), len(rows))
     rows = np.tile(rows, len(columns))
     return ItemRows(
@@ -123,14 +119,15 @@ def _told_apart(
     if not varying:
         return models, items
     keys = [models, items, *filter(None, [families]), *named(varying, words.REPEAT)]
-    distinct = len(distinct_rows(keys)[1])
+    distinct = count_distinct(*keys)
     known = named(varying, words.METRIC + words.FAMILY + words.SPLIT + words.SETTING)
     few = [c for c in varying if len(c.values) <= _MOST_SETTINGS and not c.numeric]
     for column in dict.fromkeys(known + few):
         if distinct == len(table):
             break
-        finer = len(distinct_rows([*keys, column])[1])
-        if finer == distinct or (column not in known and not _is_balanced(column, finer, distinct)):
+        finer = count_distinct(*keys, column)
+        # A setting is tried on every item; a model's answer, say, differs only now and then.
+        if finer == distinct or (column not in known and finer != distinct * len(column.values)):
             continue
         keys, distinct = [*keys, column], finer
         if key(column.name) in words.METRIC:
@@ -152,20 +149,10 @@ def _told_apart(
     return models, items
 
 
-def _is_balanced(column: Column, finer: int, distinct: int) -> bool:
-    """A setting is tried on every item; a model's answer, say, differs only now and then."""
-    return finer == distinct * len(column.values)
-
-
 def _is_aside(column: Column) -> bool:
     name = column.name
-    described = words.is_descriptive(name) and not key(name).startswith("model")
-    return (
-        described
-        or words.is_item_fact(name)
-        or words.is_total(name)
-        or key(name) in (*words.SCORE, *words.MAYBE_ITEM)
-    )
+    about_the_row = words.is_item_fact(name) or key(name) in (*words.SCORE, *words.MAYBE_ITEM)
+    return about_the_row or words.is_total(name) or not words.may_be_a_model(name)
 
 
 def _chosen(scores: list[Column], columns: Sequence[Column], reading: Reading) -> list[Column]:

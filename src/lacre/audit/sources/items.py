@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lacre.audit.sources.grid import asked_for
 from lacre.audit.sources.names import (
+    count_distinct,
     distinct_rows,
     excluded,
     matching,
@@ -154,10 +155,8 @@ def _stacked(parts: Sequence[ItemRows]) -> ItemRows:
 
     def optional(columns: list[Column | None]) -> Column | None:
         blanks = (Column("", [""], np.zeros(len(part.scores), np.int32)) for part in parts)
-        pairs = zip(columns, blanks, strict=True)
-        return (
-            Column.stacked([column or blank for column, blank in pairs]) if any(columns) else None
-        )
+        filled = [column or blank for column, blank in zip(columns, blanks, strict=True)]
+        return Column.stacked(filled) if any(columns) else None
 
     return ItemRows(
         listed(part.file for part in parts),
@@ -197,15 +196,10 @@ def _identified(rows: ItemRows) -> tuple[NDArray[np.intp], int]:
     if tasks is not None and "" not in tasks.values:
         codes, first = distinct_rows([items, tasks])
         # If no one model has an id under two families, it is the files that disagree.
-        if len(first) > len(items.values) and _count(rows.models, items, tasks) > _count(
-            rows.models, items
-        ):
+        own = rows.models, items
+        if len(first) > len(items.values) and count_distinct(*own, tasks) > count_distinct(*own):
             return codes, len(first)
     return items.codes.astype(np.intp), len(items.values)
-
-
-def _count(*columns: Column) -> int:
-    return len(distinct_rows(columns)[1])
 
 
 def _by_item(

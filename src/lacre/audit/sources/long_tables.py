@@ -7,7 +7,7 @@ from lacre.audit.sources import vocabulary as words
 from lacre.audit.sources.grid import Grid, counts_in, from_counts, long_grid, scores_in
 from lacre.audit.sources.item_tables import long_items
 from lacre.audit.sources.items import ItemRows
-from lacre.audit.sources.names import distinct_rows, one_spelling, qualified
+from lacre.audit.sources.names import count_distinct, distinct_rows, one_spelling, qualified
 from lacre.audit.sources.roles import is_binary, named, score_column, share
 from lacre.audit.sources.shapes import Reading
 from lacre.audit.sources.vocabulary import key
@@ -32,7 +32,7 @@ def long_results(
     score = score_column(table, rest, reading)
     many = len(tasks.values) >= MANY_ITEMS
     per_item = is_binary(score) or (many and share(words.looks_like_item, tasks.values) > 0.9)
-    unique = len(distinct_rows([models, tasks])[1]) == len(table)
+    unique = count_distinct(models, tasks) == len(table)
     if per_item and unique and reading.family_column is None:
         return long_items(table, models, tasks, rest, reading)
     if not unique and (metrics := [c for c in named(rest, words.METRIC) if len(c.values) > 1]):
@@ -42,7 +42,7 @@ def long_results(
             metrics=listed(metrics[0].values),
         )
     for setting in named(rest, words.SETTING) if not unique else ():
-        if len(distinct_rows([models, tasks, setting])[1]) > len(distinct_rows([models, tasks])[1]):
+        if count_distinct(models, tasks, setting) > count_distinct(models, tasks):
             models = qualified(models, [setting])
     scores, totals = scores_in(table, score), denominators([c for c in rest if c is not score])
     if totals and key(score.name) in words.CORRECT and not scores.in_points:
@@ -71,7 +71,7 @@ def _levels(
     """The tasks, and the column that groups them, where a table has both."""
     for other in named(others, words.FAMILY):
         fine, coarse = (other, tasks) if reading.family_column else (tasks, other)
-        nested = len(distinct_rows([fine, coarse])[1]) == len(fine.values)
+        nested = count_distinct(fine, coarse) == len(fine.values)
         if nested and 1 < len(coarse.values) < len(fine.values) and "" not in coarse.values:
             return one_spelling(fine), one_spelling(coarse)
     return tasks, None
@@ -82,13 +82,12 @@ def task_columns(
 ) -> list[Column]:
     """Columns that tell a model's rows apart and are shared among models, best first."""
     known = named(others, words.FAMILY)
+    scores = [c for c in others if c.numeric and not words.is_descriptive(c.name)]
     if not repeats:  # One task to a file; a "Category" of models would vary, or have more scores.
-        scores = [c for c in others if c.numeric and not words.is_descriptive(c.name)]
         single = len(scores) == 1 and key(scores[0].name) in words.SCORE
         return [column for column in known if single and len(column.values) == 1]
     known = [column for column in known if not column.numeric or column.name.startswith("task")]
     unknown = [column for column in others if not column.numeric and column not in known]
-    scores = [c for c in others if c.numeric and not words.is_descriptive(c.name)]
     if len(scores) == 1 or named(scores, words.SCORE):
         known += [c for c in unknown if key(c.name) in (*words.METRIC, "variable", "")] + [
             column
@@ -97,7 +96,7 @@ def task_columns(
             and not words.is_descriptive(column.name)
             and not _is_setting(column)
         ]
-    pairs = {column: len(distinct_rows([models, column])[1]) for column in known}
+    pairs = {column: count_distinct(models, column) for column in known}
     apart = [column for column in known if pairs[column] > len(models.values)]
     named_apart = named(apart, words.FAMILY)
     if named_apart and pairs[max(named_apart, key=pairs.__getitem__)] < len(table):
@@ -114,6 +113,4 @@ def _is_setting(column: Column) -> bool:
 
 
 def denominators(columns: Sequence[Column]) -> list[Column]:
-    return [
-        column for column in named(columns, (*words.COUNT, "total", "out of")) if column.numeric
-    ]
+    return [c for c in named(columns, (*words.COUNT, "total", "out of")) if c.numeric]

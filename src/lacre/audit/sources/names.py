@@ -17,8 +17,6 @@ _BADGES = (
     "".join(map(chr, [*range(0x1F300, 0x1FB00), *range(0x2600, 0x27C0)])) + "\u2b50\ufe0f\u200d †‡"
 )
 _MARKUP = re.compile(r"\]\(|</|\*\*|\[\^|\n")
-
-
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -94,6 +92,10 @@ def distinct_rows(columns: Sequence[Column]) -> tuple[NDArray[np.intp], NDArray[
     rows = np.empty(count, np.intp)
     rows[codes] = np.arange(len(codes))
     return codes, rows
+
+
+def count_distinct(*columns: Column) -> int:
+    return len(distinct_rows(columns)[1])
 
 
 def matching(wanted: Iterable[str], names: Sequence[str], file: str, flag: str) -> list[int]:

@@ -160,6 +160,10 @@ def is_descriptive(name: str) -> bool:
     return set(words) <= _DESCRIPTIVE and words not in (["b"], ["s"], ["high"], ["low"])
 
 
+def may_be_a_model(header: str) -> bool:
+    return not is_descriptive(header) or key(header).startswith("model")
+
+
 def looks_like_model(name: str) -> bool:
     return _MODEL_LIKE.search(key(name)) is not None
 

@@ -8,7 +8,7 @@ import typer
 from lacre.cli.output import note
 from lacre.fields import one_line
 from lacre.files import write_whole
-from lacre.open_sets.harden.review import Decide, is_open
+from lacre.open_sets.harden.review import Decide
 from lacre.open_sets.harden.ten_options import WANTED, Draft, Extension
 from lacre.open_sets.reading import OpenItem
 
@@ -21,11 +21,11 @@ def review(extension: Extension, decide: Decide, folder: Path) -> None:
     """Until every item is settled, the person quits or the input ends."""
     for number, entry in enumerate(extension.dataset.entries()):
         draft = extension.drafts.get(number)
-        if not (draft and is_open(draft)):
+        if not (draft and draft.is_open):
             continue
         note(f"\nItem {number + 1:,} of {len(extension.ids):,}: {entry.id}")
         _show(entry, draft, folder)
-        while is_open(draft):
+        while draft.is_open:
             try:
                 decide(number, _verdict(draft))
             except _StoppedError:

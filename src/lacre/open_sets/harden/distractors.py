@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import groupby
 
 from lacre.fields import one_line
-from lacre.items.item import Item
+from lacre.open_sets.reading import OpenItem
 from lacre.runner.prompts import Question, lay_out
 from lacre.runner.provider import Part, Request
 from lacre.terms import Language
@@ -51,17 +51,19 @@ _DROP = re.compile(
 )
 
 
-def proposing(item: Item, key: int, count: int, language: Language, *, images: bool) -> Question:
-    told = PROPOSING[language].format(answer=_answer(item, key), count=count)
-    return _question(item, told, images)
-
-
-def screening(
-    item: Item, key: int, candidates: Sequence[str], language: Language, *, images: bool
+def question(
+    entry: OpenItem, wording: str, values: Mapping[str, object], *, images: bool
 ) -> Question:
-    listed = "\n".join(f"{number}. {text}" for number, text in enumerate(candidates, 1))
-    told = SCREENING[language].format(answer=_answer(item, key), candidates=listed)
-    return _question(item, told, images)
+    """The item, and then one of the wordings above, filled in with its answer and `values`."""
+    item = entry.item
+    answer = f"{item.option_labels()[entry.key]} ({item.options[entry.key].text})"
+    told = wording.format(answer=answer, **values)
+    laid_out = [*lay_out(item if images else item.model_copy(update={"plates": ()})), told]
+    parts: list[Part] = []
+    for is_text, run in groupby(laid_out, lambda part: isinstance(part, str)):
+        alike = list(run)
+        parts += ["\n".join(map(str, alike))] if is_text else alike
+    return Question(Request(item.id, tuple(parts)), options=())
 
 
 def read_proposals(reply: str) -> list[str]:
@@ -98,16 +100,3 @@ def _array(text: str) -> list[str]:
         return []
     texts = [it for it in value if isinstance(it, str)] if isinstance(value, list) else []
     return [text.encode(errors="replace").decode() for text in texts]
-
-
-def _answer(item: Item, key: int) -> str:
-    return f"{item.option_labels()[key]} ({item.options[key].text})"
-
-
-def _question(item: Item, told: str, images: bool) -> Question:
-    laid_out = [*lay_out(item if images else item.model_copy(update={"plates": ()})), told]
-    parts: list[Part] = []
-    for is_text, run in groupby(laid_out, lambda part: isinstance(part, str)):
-        alike = list(run)
-        parts += ["\n".join(map(str, alike))] if is_text else alike
-    return Question(Request(item.id, tuple(parts)), options=())

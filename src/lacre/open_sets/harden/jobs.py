@@ -67,14 +67,16 @@ class Workplace:
             except IncompleteError as error:
                 raise _naming(job.model, error) from None
 
-    def texts(self, job: Job) -> dict[int, str]:
-        """A finished job's replies by position, without those that were refused or cut short."""
+    def texts(self, job: Job) -> list[str]:
+        """Finish the job. A reply that was refused or cut short is blank."""
+        if not job.total:
+            return []
+        self.finish(job)
         with self._replies(job) as journal:
-            return {
-                entry.position: entry.text
-                for entry in journal.entries()
-                if entry.outcome not in (Outcome.TRUNCATED, Outcome.REFUSED)
-            }
+            return [
+                "" if entry.outcome in (Outcome.TRUNCATED, Outcome.REFUSED) else entry.text
+                for entry in journal.ordered(lambda entry: entry.position)
+            ]
 
     @contextmanager
     def journal(

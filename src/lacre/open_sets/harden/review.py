@@ -7,24 +7,18 @@ from lacre.errors import InputError, LacreError
 from lacre.fields import Record
 from lacre.items.item import digest_of
 from lacre.open_sets.harden.jobs import Workplace
-from lacre.open_sets.harden.sameness import same_option
-from lacre.open_sets.harden.ten_options import Draft, Extension
+from lacre.open_sets.harden.ten_options import Extension
 from lacre.open_sets.writing import write_open_set
 
 
 class _Verdict(Record):
     item: int
     text: str | None
-    """What joins the item in place of its next candidate. None rejects that candidate."""
 
 
 Decide = Callable[[int, str | None], None]
 """Gives the verdict on an item's next candidate."""
 Reviewer = Callable[[Extension, Decide, Path], None]
-
-
-def is_open(draft: Draft) -> bool:
-    return bool(draft.lacking and draft.candidates)
 
 
 def check_unwritten(out: Path) -> None:
@@ -43,19 +37,19 @@ def write_reviewed_set(
     offered = digest_of([[number, draft.candidates] for number, draft in drafts.items()])
     with place.journal("review", _Verdict, {"candidates": offered}) as journal:
         for verdict in journal.entries():
-            _apply(drafts[verdict.item], verdict.text)
+            drafts[verdict.item].settle(verdict.text)
 
         def decide(item: int, text: str | None) -> None:
             journal.append(_Verdict(item=item, text=text))
-            _apply(drafts[item], text)
+            drafts[item].settle(text)
 
         if reviewer:
             reviewer(extension, decide, place.folder)
         else:  # nothing is saved, since no person gave these verdicts
             for draft in drafts.values():
-                while is_open(draft):
-                    _apply(draft, draft.candidates[0])
-        if left := sum(map(is_open, drafts.values())):
+                while draft.is_open:
+                    draft.settle(draft.candidates[0])
+        if left := sum(draft.is_open for draft in drafts.values()):
             raise LacreError(
                 "Items still to review: {left:,}. {file} is written when there are none. Your "
                 "verdicts are saved, and the same command resumes.",
@@ -64,11 +58,3 @@ def write_reviewed_set(
             )
         write_open_set(out, extension.extended(reviewed=bool(reviewer)))
     place.clear()  # it says which options are new
-
-
-def _apply(draft: Draft, text: str | None) -> None:
-    del draft.candidates[0]
-    if text is not None:
-        draft.added.append(text)
-        # An edit may have taken the words of a candidate that is still to come.
-        draft.candidates = [it for it in draft.candidates if not same_option(it, text)]

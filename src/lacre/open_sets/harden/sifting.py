@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +23,6 @@ from lacre.terms import Language
 SPEC_COLUMN = "figure_spec"
 
 
-@dataclass(frozen=True)
-class Keys:
-    """An open set's ids and keys in order, and what its figure specs give away."""
-
-    ids: list[str]
-    answers: list[int] = field(repr=False)
-    giveaways: Giveaways | None
-
-
 def write_sifted_set(
     dataset: OpenSet,
     out: Path,
@@ -49,8 +40,13 @@ def write_sifted_set(
         raise InputError(
             "--report must be a file in a folder that exists, not {file}.", file=report_file
         )
-    keys = _read_keys(dataset)
-    if not (lineup.rules or keys.giveaways):
+    keys, specs = {}, {}
+    for number, row in enumerate(dataset.rows()):
+        keys[row.id] = row.key
+        if spec := _spec(row):
+            specs[number] = spec
+    giveaways = find_giveaways(specs) if specs else None
+    if not (lineup.rules or giveaways):
         raise InputError("Name the models to ask, each with --model PROVIDER/NAME.")
 
     def items() -> Iterator[tuple[int, Item]]:
@@ -58,54 +54,48 @@ def write_sifted_set(
 
     panels = lineup.panels(dataset.path, items, language, prompt)
     tries = ask_panels(panels, place, before_any=before_any)
-    dropped, report = _sift(keys, panels, tries, drop_flagged=drop_flagged)
+    dropped, report = _sift(keys, giveaways, panels, tries, drop_flagged=drop_flagged)
     write_open_set(out, (it for n, it in enumerate(dataset.entries()) if n not in dropped))
     if report_file:
         write_whole(report_file, json.dumps(report, indent=2).encode() + b"\n")
     return report
 
 
-def _read_keys(dataset: OpenSet) -> Keys:
-    ids, answers, specs = [], [], {}
-    for number, row in enumerate(dataset.rows()):
-        ids.append(row.id)
-        answers.append(row.key)
-        if spec := _spec(row):
-            specs[number] = spec
-    return Keys(ids, answers, find_giveaways(specs) if specs else None)
-
-
 def _sift(
-    keys: Keys, panels: Sequence[Panel], tries: Sequence[Sequence[Tries]], *, drop_flagged: bool
+    keys: dict[str, int],
+    giveaways: Giveaways | None,
+    panels: Sequence[Panel],
+    tries: Sequence[Sequence[Tries]],
+    *,
+    drop_flagged: bool,
 ) -> tuple[set[int], dict[str, Any]]:
     """Text alone drops an item. Its options alone only flag it, unless `drop_flagged`."""
+    ids, answers = list(keys), list(keys.values())
     reasons: dict[int, dict[str, object]] = {}
     checks: dict[str, object] = dict.fromkeys([*Sight, SPEC_COLUMN])
     for panel, by_model in zip(panels, tries, strict=True):
         caught = 0
         for number in panel.option_counts:
-            right = [one.right(number, keys.answers[number].__eq__) for one in by_model]
+            right = [one.right(number, answers[number].__eq__) for one in by_model]
             if panel.rule.is_met(right):
                 reasons.setdefault(number, {})[panel.sight] = {"right": right}
                 caught += 1
         checks[panel.sight] = _panel_report(panel, by_model, caught)
-    if keys.giveaways:
-        for number, attacks in keys.giveaways.flagged.items():
+    if giveaways:
+        for number, attacks in giveaways.flagged.items():
             reasons.setdefault(number, {})[SPEC_COLUMN] = {"attacks": attacks}
-        checks[SPEC_COLUMN] = _specs_report(keys.giveaways)
+        checks[SPEC_COLUMN] = _specs_report(giveaways)
     dropped = {number for number, why in reasons.items() if drop_flagged or Sight.TEXT in why}
-    listed = {
-        number: {"id": keys.ids[number], "why": reasons[number]} for number in sorted(reasons)
-    }
+    listed = {number: {"id": ids[number], "why": reasons[number]} for number in sorted(reasons)}
     read = {n for panel in panels if panel.sight == Sight.TEXT for n in panel.option_counts}
     return dropped, {
-        "items": len(keys.ids),
-        "kept": len(keys.ids) - len(dropped),
+        "items": len(ids),
+        "kept": len(ids) - len(dropped),
         "dropped": [entry for number, entry in listed.items() if number in dropped],
         "flagged": [entry for number, entry in listed.items() if number not in dropped],
-        "not_asked_as_text": [name for n, name in enumerate(keys.ids) if n not in read],
+        "not_asked_as_text": [name for n, name in enumerate(ids) if n not in read],
         "checks": checks,
-        "warnings": list(_warnings(keys, tries)),
+        "warnings": list(_warnings(giveaways, tries)),
     }
 
 
@@ -140,11 +130,11 @@ def _specs_report(found: Giveaways) -> dict[str, object]:
     }
 
 
-def _warnings(keys: Keys, tries: Sequence[Sequence[Tries]]) -> Iterator[str]:
+def _warnings(giveaways: Giveaways | None, tries: Sequence[Sequence[Tries]]) -> Iterator[str]:
     for by_model in tries:
         for one in by_model:
             yield from one.warnings()
-    for leak in keys.giveaways.leaks if keys.giveaways else ():
+    for leak in giveaways.leaks if giveaways else ():
         yield (
             f"The attack {leak.attack} has the key among its picks in {leak.hits} items, where "
             f"luck gives {leak.expected:.1f}. The way that the options are made gives it away."

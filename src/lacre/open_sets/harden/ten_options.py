@@ -10,7 +10,7 @@ from lacre.errors import InputError
 from lacre.items.mentions import mentions
 from lacre.items.references import are_labels, names_letters, shuffled, speaks_of_options
 from lacre.open_sets.harden import distractors
-from lacre.open_sets.harden.distractors import LONGEST_OPTION
+from lacre.open_sets.harden.distractors import LONGEST_OPTION, PROPOSING, SCREENING
 from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.open_sets.harden.sameness import is_blank, same_option
 from lacre.open_sets.reading import OpenItem, OpenSet
@@ -43,6 +43,18 @@ class Draft:
     def lacking(self) -> int:
         return max(WANTED - len(self.options) - len(self.added), 0)
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self.lacking and self.candidates)
+
+    def settle(self, text: str | None) -> None:
+        """`text` joins the item in place of its next candidate. None rejects that candidate."""
+        del self.candidates[0]
+        if text is not None:
+            self.added.append(text)
+            # An edit may have taken the words of a candidate that is still to come.
+            self.candidates = [it for it in self.candidates if not same_option(it, text)]
+
     def objection(self, text: str, beside: Sequence[str]) -> str | None:
         """Why `text` cannot join the item's options and those `beside` them."""
         if len(text) > LONGEST_OPTION:
@@ -71,7 +83,7 @@ class Extension:
                 file=dataset.path,
             )
         self.dataset, self.language = dataset, language
-        self.fingerprint = dataset.fingerprint()
+        self.digest = dataset.fingerprint()
         self.ids: list[str] = []
         self.drafts: dict[int, Draft] = {}
         self.images = False
@@ -99,16 +111,16 @@ class Extension:
             agree(list(models))
 
         short = [number for number, draft in self.drafts.items() if draft.lacking]
-        job = self._job("proposer", proposer, short, self._proposing)
+        job = self._job("proposer", proposer, short, PROPOSING[self.language])
         if prepared := not place.is_done(job):
             prepare(proposer, screener)
-        for number, reply in _replies(place, job, short):
+        for number, reply in zip(short, place.texts(job), strict=True):
             self._take_proposals(self.drafts[number], reply)
         offered = [number for number in short if self.drafts[number].candidates]
-        job = self._job("screener", screener, offered, self._screening)
+        job = self._job("screener", screener, offered, SCREENING[self.language])
         if not (place.is_done(job) or prepared):
             prepare(screener)
-        for number, reply in _replies(place, job, offered):
+        for number, reply in zip(offered, place.texts(job), strict=True):
             draft, kept = self.drafts[number], distractors.read_kept(reply)
             passed = [text for index, text in enumerate(draft.candidates) if index in kept]
             self.screened_out += len(draft.candidates) - len(passed)
@@ -167,50 +179,24 @@ class Extension:
             else:
                 draft.candidates.append(text)
 
-    def _proposing(self, entry: OpenItem, draft: Draft) -> Question:
-        count = draft.lacking + SPARE
-        return distractors.proposing(
-            entry.item, entry.key, count, self.language, images=self.images
-        )
-
-    def _screening(self, entry: OpenItem, draft: Draft) -> Question:
-        return distractors.screening(
-            entry.item, entry.key, draft.candidates, self.language, images=self.images
-        )
-
-    def _job(
-        self,
-        role: str,
-        model: Model,
-        numbers: list[int],
-        put: Callable[[OpenItem, Draft], Question],
-    ) -> Job:
+    def _job(self, role: str, model: Model, numbers: list[int], wording: str) -> Job:
         def questions() -> Iterator[Question]:
             wanted = set(numbers)
             for number, entry in enumerate(self.dataset.entries()):
                 if number in wanted:
-                    yield put(entry, self.drafts[number])
+                    draft = self.drafts[number]
+                    listed = "\n".join(f"{n}. {text}" for n, text in enumerate(draft.candidates, 1))
+                    values = {"count": draft.lacking + SPARE, "candidates": listed}
+                    yield distractors.question(entry, wording, values, images=self.images)
 
         return Job(
             name=role,
             model=model,
             questions=questions,
             total=len(numbers),
-            settings={
-                "dataset": self.fingerprint,
-                "language": self.language,
-                "images": self.images,
-            },
+            settings={"dataset": self.digest, "language": self.language, "images": self.images},
             with_images=self.images,
         )
-
-
-def _replies(place: Workplace, job: Job, numbers: list[int]) -> list[tuple[int, str]]:
-    if not numbers:
-        return []
-    place.finish(job)
-    texts = place.texts(job)
-    return [(number, texts.get(position, "")) for position, number in enumerate(numbers)]
 
 
 def _repeats(options: Sequence[str]) -> bool:

@@ -1,6 +1,6 @@
 """Rows of several logs as one result: by item where the samples allow it, else by task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 import numpy as np
@@ -64,7 +64,7 @@ def _is_partial(log: Task) -> bool:
     return bool(log.totals) and len(log.logged) < (log.expected or 0)
 
 
-def _checks(rows: Sequence[Run], chosen: Mapping[str, Choice]) -> list[Note]:
+def _checks(rows: Sequence[Run], chosen: Mapping[str, Choice]) -> Iterator[Note]:
     """Where the samples do not tell the same story as the harness's own totals."""
     partial, unscored, differing = [], [], []
     for row in rows:
@@ -78,20 +78,16 @@ def _checks(rows: Sequence[Run], chosen: Mapping[str, Choice]) -> list[Note]:
                 partial.append(f"{place} ({len(log.logged)}/{log.expected})")
             elif total is not None and min(abs(mean - total), abs(mean - total / 100)) > 1e-4:
                 differing.append(f"{place} ({mean:.4f} ≠ {total:.4f})")
-    notes = []
     if partial:
-        notes.append(Note("The samples are only part of the run: {runs}.", runs=listed(partial)))
+        yield Note("The samples are only part of the run: {runs}.", runs=listed(partial))
     if unscored:
-        notes.append(Note("Items without a score are missing: {runs}.", runs=listed(unscored)))
+        yield Note("Items without a score are missing: {runs}.", runs=listed(unscored))
     if differing:
-        notes.append(
-            Note(
-                "The mean of the samples is not the harness's own total, which may be worked out "
-                "another way: {runs}.",
-                runs=listed(differing),
-            )
+        yield Note(
+            "The mean of the samples is not the harness's own total, which may be worked out "
+            "another way: {runs}.",
+            runs=listed(differing),
         )
-    return notes
 
 
 def _item_results(

@@ -100,10 +100,8 @@ def _task(name: str, document: dict[str, Any]) -> Task:
             task.totals[Metric(metric, "" if variant == "none" else variant)] = total
     # The task's own order survives a tool that sorts the file's keys.
     config = section(document, "configs", name)
-    metrics, filters = (
-        _places(config, "metric_list", "metric"),
-        _places(config, "filter_list", "name"),
-    )
+    metrics = _places(config, "metric_list", "metric")
+    filters = _places(config, "filter_list", "name")
     order = sorted(
         task.totals, key=lambda m: (filters.get(m.variant, inf), metrics.get(m.name, inf))
     )

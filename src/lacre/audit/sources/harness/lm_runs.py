@@ -15,15 +15,11 @@ from lacre.tables.source import Source
 class LmRuns:
     """Results files are added first. A run is known by its folder and its timestamp."""
 
-    runs: list[Run] = field(default_factory=list)
+    given: list[Run] = field(default_factory=list)  # by results files
+    made: list[Run] = field(default_factory=list)  # from samples without one
     one_folder: bool = False  # holds all the samples, so that it cannot tell models apart
-    _given: list[Run] = field(default_factory=list)
     _beside: dict[tuple[str, str], Run | None] = field(default_factory=dict)
     _from_samples: dict[tuple[str, str, str], Run] = field(default_factory=dict)
-
-    def add_results(self, run: Run) -> None:
-        self.runs.append(run)
-        self._given.append(run)
 
     def task_for(self, source: Source, model: str = "", name: str = "") -> Task:
         """The task that this file's samples belong to. Few files state their model or task."""
@@ -43,7 +39,7 @@ class LmRuns:
         if run is None or name in run.tasks:
             run = _named_run(source, beside.model if beside else model, called)
             self._from_samples[*key, called] = run
-            self.runs.append(run)
+            self.made.append(run)
         run.tasks[name] = beside.tasks.pop(name, Task()) if beside else Task()
         run.tasks[name].totals_given = False
         if beside:
@@ -61,7 +57,7 @@ class LmRuns:
         return "", ""
 
     def _results_of(self, folder: str, stamp: str) -> Run | None:
-        same_time = [run for run in self._given if run.stamp == stamp]
+        same_time = [run for run in self.given if run.stamp == stamp]
         same_place = [run for run in same_time if run.folder == folder]
         # lmms-eval stamps to the second, so runs launched together can share a stamp.
         found = same_place or (same_time if "." in stamp else [])

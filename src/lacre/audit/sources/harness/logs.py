@@ -14,7 +14,7 @@ from lacre.audit.sources.harness.joining import join
 from lacre.audit.sources.harness.lm_runs import LmRuns
 from lacre.audit.sources.harness.runs import Run, section
 from lacre.audit.sources.harness.selection import rows_of
-from lacre.audit.sources.shapes import ItemResults, Leaderboard, Reading
+from lacre.audit.sources.shapes import Reading, Results
 from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.jsonl import read_jsonl
@@ -26,9 +26,7 @@ _LOG_NAME = re.compile(r"[^.].*\.(jsonl?|eval)(\.gz|\.zst)?", re.IGNORECASE)
 _MARKED = {"correct", "is_correct", "score", "acc", "accuracy", "pass"}
 
 
-def read_harness(
-    sources: Sequence[Source | Path], reading: Reading
-) -> Leaderboard | ItemResults | None:
+def read_harness(sources: Sequence[Source | Path], reading: Reading) -> Results | None:
     """The results in these logs and folders, or None if they are all ordinary tables.
 
     A pipe is taken for a table unless `lacre.tables.text.rereadable` has been through it first.
@@ -89,7 +87,7 @@ class _Found:
             self._seen[path] = bool(kind)
         return bool(kind)
 
-    def results(self) -> Leaderboard | ItemResults:
+    def results(self) -> Results:
         first, *others = (files[0] for files in self.files.values())
         if others:
             raise _mixed(first, others[0])
@@ -105,7 +103,7 @@ class _Found:
             with _understood(source):
                 self._read_samples(source, document)
         notes: list[Note] = []
-        runs = self._runs + self._lm.runs
+        runs = self._runs + self._lm.given + self._lm.made
         if self.reading.family_column and "scores" not in self.files:
             notes.append(Note("A log's families are its tasks, so the family column is not used."))
         if runs[0].setting:
@@ -126,12 +124,8 @@ class _Found:
         if not may_be_log(head):
             return None
         shrink: dict[str, Callable[[Any], object]] = {
-            "samples": partial(
-                _shrunk, "id", partial(inspect_logs.attempt_of, cluster_field=cluster)
-            ),
-            "logs": partial(
-                _shrunk, "doc_id", partial(lm_samples.sample_of, cluster_field=cluster)
-            ),
+            "samples": partial(_shrunk, "id", inspect_logs.attempt_of, cluster),
+            "logs": partial(_shrunk, "doc_id", lm_samples.sample_of, cluster),
             "reductions": lambda _: None,
         }
         document = first_object(source, shrink)
@@ -142,12 +136,11 @@ class _Found:
 
     def _take(self, document: dict[str, Any], source: Source) -> str | None:
         if inspect_logs.is_log(document):
-            self._runs.append(
-                inspect_logs.read_log(document, document.get("samples") or (), source)
-            )
+            samples = document.get("samples") or ()
+            self._runs.append(inspect_logs.read_log(document, samples, source))
             return "inspect"
         if lm_results.is_results(document):
-            self._lm.add_results(lm_results.read_results(document, source))
+            self._lm.given.append(lm_results.read_results(document, source))
             return "lm"
         if lm_samples.is_sample(document, source) or document.keys() >= {"logs", "model_configs"}:
             self._samples.append((source, None if "doc_id" in document else document))
@@ -179,9 +172,9 @@ class _Found:
             yield lm_samples.sample_of(record, self.reading.cluster_column)
 
 
-def _shrunk(key: str, reduce: Callable[[dict[str, Any]], object], value: object) -> object:
+def _shrunk(key: str, reduce: Callable[..., object], cluster: str | None, value: object) -> object:
     """A table may have an array of the same name, which holds something else."""
-    return reduce(value) if isinstance(value, dict) and key in value else None
+    return reduce(value, cluster) if isinstance(value, dict) and key in value else None
 
 
 def _refuse_lookalikes(document: dict[str, Any], source: Source) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lacre.audit.sources.harness.runs import Metric, Task, listed
@@ -50,7 +50,7 @@ def honours(chosen: Mapping[str, Choice], reading: Reading) -> set[str]:
 
 def describe(
     tasks: Mapping[str, Sequence[Task]], chosen: Mapping[str, Choice], reading: Reading
-) -> list[Note]:
+) -> Iterator[Note]:
     """What was chosen and left out, or an error if there is nothing to rank by."""
     offered = [metric for logs in tasks.values() for metric in logs[0].metrics]
     if not chosen:
@@ -70,10 +70,8 @@ def describe(
     by_metric = defaultdict(list)
     for name, choice in chosen.items():
         by_metric[choice.metric].append(name)
-    notes = [
-        Note("Scored by {metric}: {tasks}.", metric=str(metric), tasks=listed(names))
-        for metric, names in by_metric.items()
-    ]
+    for metric, names in by_metric.items():
+        yield Note("Scored by {metric}: {tasks}.", metric=str(metric), tasks=listed(names))
     if others := [
         metric
         for name in chosen
@@ -81,24 +79,19 @@ def describe(
         for metric in tasks[name][0].metrics
         if metric != chosen[name].metric
     ]:
-        notes.append(
-            Note(
-                "Unless --metric names another, a task is scored by acc, accuracy, exact_match or "
-                "acc_norm, in that order, or else by its first accuracy, under its first filter. "
-                "Not used: {metrics}.",
-                metrics=listed(others),
-            )
+        yield Note(
+            "Unless --metric names another, a task is scored by acc, accuracy, exact_match or "
+            "acc_norm, in that order, or else by its first accuracy, under its first filter. "
+            "Not used: {metrics}.",
+            metrics=listed(others),
         )
     if percent := [name for name, choice in chosen.items() if choice.scale == 100]:
-        notes.append(Note("Read as scores from 0 to 100: {tasks}.", tasks=listed(percent)))
+        yield Note("Read as scores from 0 to 100: {tasks}.", tasks=listed(percent))
     if left := [name for name in tasks if name not in chosen]:
-        notes.append(
-            Note(
-                "Left out for want of an accuracy that every model shares: {tasks}.",
-                tasks=listed(f"{name} ({listed(tasks[name][0].metrics, 3)})" for name in left),
-            )
+        yield Note(
+            "Left out for want of an accuracy that every model shares: {tasks}.",
+            tasks=listed(f"{name} ({listed(tasks[name][0].metrics, 3)})" for name in left),
         )
-    return notes
 
 
 def _usable(logs: Sequence[Task], reading: Reading, per_item: bool) -> list[Choice]:
