@@ -11,10 +11,8 @@ from lacre.cli import models
 from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, progress, warn
 from lacre.cli.score import ReaderOption, print_scores
-from lacre.open_sets.questions import Posing
 from lacre.open_sets.reading import survey
-from lacre.open_sets.run import PATIENCE, OpenRun, describe_run
-from lacre.open_sets.run_folder import RunFolder
+from lacre.open_sets.run import PATIENCE, OpenRun, Posing, RunFolder, describe_run
 from lacre.open_sets.scoring import Reader
 from lacre.runner.prompts import open_set_prompt, read_prompt
 from lacre.runner.provider import ProviderError

@@ -9,8 +9,7 @@ import typer
 from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
 from lacre.open_sets.mmmu_pro import discipline_of
-from lacre.open_sets.reply_files import ReplyFiles
-from lacre.open_sets.run_names import run_named_by
+from lacre.open_sets.reply_files import ReplyFiles, run_named_by
 from lacre.open_sets.scoring import Reader
 from lacre.terms import Mode, Presentation
 

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from lacre.fields import Record
 from lacre.measure.responses import Responses
 from lacre.notes import Note
-from lacre.stats import classical
 from lacre.stats.intervals import Z_95, wilson
-from lacre.stats.item_response import Fit, fit
+from lacre.stats.item_response import Fit, fit, item_rest, kr20
 
 BIN_WIDTH = 0.5
 _FEWEST_FOR_A_FLAG = 20
@@ -106,7 +105,7 @@ def calibrate(responses: Responses, most: Model = Model.TWO_PL) -> Calibration:
     complete = ~np.isnan(met).any(axis=1)
     # Complete rows are the convention, until they are a minority that may be unlike the rest.
     rows = scores[complete] if 2 * complete.sum() >= len(scores) else scores
-    correlations, compared = classical.item_rest(rows), (~np.isnan(rows)).sum(axis=0)
+    correlations, compared = item_rest(rows), (~np.isnan(rows)).sum(axis=0)
     estimates = _estimates(fitted, varies)
     items = []
     for place, name in enumerate(responses.items):
@@ -134,7 +133,7 @@ def calibrate(responses: Responses, most: Model = Model.TWO_PL) -> Calibration:
         converged=fitted.converged if fitted else True,
         ability_sd=fitted.ability_sd if fitted else None,
         log_likelihood=fitted.log_likelihood if fitted else None,
-        kr20=classical.kr20(met[complete]),
+        kr20=kr20(met[complete]),
         items=tuple(items),
         abilities=_banded(fitted.abilities) if fitted else (),
     )

@@ -3,6 +3,7 @@
 `survey` checks a whole set cheaply, and the `OpenSet` that it returns yields items one at a time.
 """
 
+import io
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,13 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from lacre.errors import InputError
 from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import renumbered
 from lacre.items.option_lists import OptionList
-from lacre.open_sets.images import check_file, load_plate
 from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT
 from lacre.open_sets.rows import Place, Row, parse_row
 from lacre.tables.formats import is_parquet
@@ -25,6 +25,11 @@ from lacre.tables.source import Source
 from lacre.terms import Origin, Presentation
 
 MOST_ITEMS = 1_000_000
+LARGEST_IMAGE = 64 << 20
+MOST_PIXELS = 80_000_000
+# No format that Pillow would hand to another program, as it does with PostScript.
+_CONVERTED = ("WEBP", "GIF", "BMP", "TIFF", "PPM")
+_NOT_AN_IMAGE = "is not a whole PNG, JPEG, WebP, GIF, BMP or TIFF image"
 
 
 @dataclass(frozen=True)
@@ -126,7 +131,7 @@ def survey(path: Path, encoding: str | None = None) -> OpenSet:
         for number, stored in row.images.items():
             if isinstance(stored, Path) and stored not in files:
                 with _opening(row, number):
-                    check_file(stored)
+                    _check_file(stored)
                 files[stored] = None
         counts[len(row.options.texts)] += 1
         held_back += len(row.images) - len(row.shown)
@@ -159,7 +164,7 @@ def _load_item(row: Row) -> OpenItem:
     plates = {}
     for number in row.images:
         with _opening(row, number) as stored:
-            plates[number] = load_plate(stored)
+            plates[number] = _load_plate(stored)
     item_id = sha256(row.id.encode()).hexdigest()[:32]
     texts = [row.question, *row.options.texts]
     numbers: tuple[int, ...] = ()
@@ -235,3 +240,59 @@ def _shards(path: Path) -> list[Path]:
     raise InputError(
         "{file} holds no Parquet or JSONL file. Give the folder of one configuration.", file=path
     )
+
+
+def _load_plate(stored: bytes | Path) -> Plate:
+    """PNG and JPEG bytes are kept as they are, and other formats become PNG.
+
+    Like `_check_file`, raises `ValueError` with the fault, worded to follow the image's name.
+    """
+    data = stored if isinstance(stored, bytes) else _read_image(stored, LARGEST_IMAGE)
+    if media_type := _media_type(data):
+        return Plate(media_type=media_type, data=data)
+    return Plate(media_type="image/png", data=_as_png(data))
+
+
+def _check_file(path: Path) -> None:
+    """Of a PNG or a JPEG only the signature is read."""
+    if not _media_type(_read_image(path, 8)):
+        _load_plate(path)
+
+
+def _read_image(path: Path, most: int) -> bytes:
+    try:
+        if not path.is_file():  # opening a pipe or a device could wait for ever
+            raise ValueError("is not there, or is not a file")
+        size = path.stat().st_size
+        if size > LARGEST_IMAGE:
+            raise ValueError(f"is over {LARGEST_IMAGE >> 20} MiB, which is the limit")
+        with path.open("rb") as file:
+            return file.read(min(size, most))
+    except OSError as error:
+        raise ValueError(f"cannot be read ({error.strerror})") from error
+
+
+def _media_type(data: bytes) -> Literal["image/png", "image/jpeg"] | None:
+    if data.startswith(b"\x89PNG\r\n\x1a\n"):
+        return "image/png"
+    return "image/jpeg" if data.startswith(b"\xff\xd8\xff") else None
+
+
+def _as_png(data: bytes) -> bytes:
+    from PIL import Image, ImageOps
+
+    png = io.BytesIO()
+    try:
+        with Image.open(io.BytesIO(data), formats=_CONVERTED) as image:
+            if image.width * image.height <= MOST_PIXELS:
+                upright = ImageOps.exif_transpose(image)
+                if upright.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
+                    upright = upright.convert("RGB")
+                upright.save(png, "PNG")
+    except Image.DecompressionBombError:
+        pass
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise ValueError(_NOT_AN_IMAGE) from error
+    if not png.tell():
+        raise ValueError(f"has more than {MOST_PIXELS:,} pixels, which is the limit")
+    return png.getvalue()

@@ -1,5 +1,6 @@
-"""The Rasch and two-parameter logistic models, by marginal maximum likelihood.
+"""Item statistics, from `responses` with a row per person: 1, 0, or NaN for missing.
 
+The Rasch and two-parameter logistic models are fitted by marginal maximum likelihood.
 P(right) = logistic(discrimination · (ability − difficulty)), with abilities normal around 0 (Bock
 and Aitkin 1981). In the 2PL their standard deviation is 1. In the Rasch model every discrimination
 is 1, and the standard deviation is estimated. Missing responses are left out of the likelihood.
@@ -36,7 +37,7 @@ class Fit:
 
 
 def fit(responses: Floats, *, rasch: bool) -> Fit:
-    """`responses` has a row per person: 1, 0 or NaN. Every column must hold both a 1 and a 0."""
+    """Every column must hold both a 1 and a 0."""
     from scipy.optimize import minimize
 
     model = _Likelihood(responses, rasch)
@@ -190,3 +191,26 @@ def _inverse(information: Floats, free: NDArray[np.bool_]) -> Floats:
 
 def _root(variances: Floats) -> Floats:
     return np.sqrt(np.where(variances > 0, variances, np.nan))
+
+
+def kr20(responses: Floats) -> float | None:
+    """Kuder and Richardson (1937), formula 20, on complete rows. None if no total varies."""
+    people, items = responses.shape
+    if people < 2 or items < 2 or not (spread := responses.sum(axis=1).var()):
+        return None
+    return float(items / (items - 1) * (1 - responses.var(axis=0).sum() / spread))
+
+
+def item_rest(responses: Floats) -> Floats:
+    """Each item's correlation with the share right of the other items that a person answered.
+
+    NaN where either does not vary.
+    """
+    seen, right = ~np.isnan(responses), np.nan_to_num(responses)
+    others = seen.sum(axis=1, keepdims=True) - 1
+    used = seen & (others > 0)
+    rest = (right.sum(axis=1, keepdims=True) - right) / np.maximum(others, 1)
+    people = np.maximum(used.sum(axis=0), 1)
+    x, y = ((values - (values * used).sum(axis=0) / people) * used for values in (right, rest))
+    scale = np.sqrt((x * x).sum(axis=0) * (y * y).sum(axis=0))
+    return np.where(scale > 1e-9, (x * y).sum(axis=0) / np.maximum(scale, 1e-9), np.nan)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO, cast
 
@@ -23,7 +23,7 @@ def read_jsonl(
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object, with the number of the line on which it starts."""
     with open_text(file, limit=limit) as text:
-        cursor = Cursor(text, file)
+        cursor = _Cursor(text, file)
         in_array = cursor.peek() == "["
         if in_array:
             cursor.skip()
@@ -46,7 +46,26 @@ def read_jsonl(
             )
 
 
-class Cursor:
+def first_object(source: Source, shrink: Mapping[str, Callable[[Any], object]]) -> dict[str, Any]:
+    """The file's first object. An array under a key of `shrink` is never held whole: each of its
+    elements is replaced, as it is read, by what that key's function makes of it."""
+    document: dict[str, Any] = {}
+    with open_text(source) as text:
+        cursor = _Cursor(text, source)
+        if cursor.peek() == "[":
+            cursor.skip()
+        cursor.expect("{")
+        for key in cursor.values_until("}"):
+            cursor.expect(":")
+            if cursor.peek() == "[" and (function := shrink.get(str(key))):
+                cursor.skip()
+                document[str(key)] = [function(value) for value in cursor.values_until("]")]
+            else:
+                document[str(key)] = cursor.take_object()
+    return document
+
+
+class _Cursor:
     """A place in a stream, with as much text after it as the next record needs."""
 
     def __init__(self, text: TextIO, file: Source | Path) -> None:
@@ -66,6 +85,20 @@ class Cursor:
 
     def skip(self) -> None:
         self._place += 1
+
+    def expect(self, mark: str) -> None:
+        if self.peek() != mark:
+            raise InputError(
+                "{file}, line {line}: the JSON is damaged or cut short. Copy or download it again.",
+                file=self._file,
+                line=self.line,
+            )
+        self.skip()
+
+    def values_until(self, closing: str) -> Iterator[Any]:
+        while self.peek() not in (closing, ""):
+            yield self.take_object()
+        self.expect(closing)
 
     def take_object(self) -> dict[str, Any]:
         while True:

@@ -6,8 +6,8 @@ import pytest
 from lacre.errors import InputError
 from lacre.matrices import generate_test
 from lacre.matrices.spec import Cell, Layer
-from lacre.open_sets.harden.giveaways import find_giveaways
 from lacre.open_sets.harden.rule import CatchRule
+from lacre.open_sets.harden.sifting import find_giveaways
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from lacre.audit.sources import vocabulary as words
-from lacre.audit.sources.grid import Grid, counts_in, from_counts, scores_in, wide_grid
+from lacre.audit.sources.grid import Grid, counts_in, from_counts, long_grid, scores_in, wide_grid
 from lacre.audit.sources.item_tables import item_columns, items_across, items_down, long_items
 from lacre.audit.sources.items import ItemRows
-from lacre.audit.sources.long_tables import MANY_ITEMS, denominators, long_results, task_columns
-from lacre.audit.sources.names import count_distinct, plain_name, qualified
+from lacre.audit.sources.names import (
+    count_distinct,
+    distinct_rows,
+    one_spelling,
+    plain_name,
+    qualified,
+)
 from lacre.audit.sources.roles import (
     check_header,
     flagged,
+    is_binary,
     model_column,
     named,
     no_models,
     one_metric,
+    score_column,
     share,
     without_stray_rows,
 )
@@ -27,6 +34,8 @@ from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.limits import Limits
 from lacre.tables.table import Column, Table, listed
+
+_MANY_ITEMS = 10
 
 
 def varying_modes(tables: Sequence[Table]) -> set[str]:
@@ -95,10 +104,10 @@ def _arranged(
     ids += named(others, words.MAYBE_ITEM) if repeats else []
     if (items := flagged(table, reading.item_column, ids)) is not None:
         return long_items(table, models, items, others, reading)
-    tasks = flagged(table, reading.family_column, task_columns(table, models, others, repeats))
+    tasks = flagged(table, reading.family_column, _task_columns(table, models, others, repeats))
     if tasks is not None:
-        return long_results(table, models, tasks, others, reading, limits)
-    if len(table) >= MANY_ITEMS * len(models.values):
+        return _long_results(table, models, tasks, others, reading, limits)
+    if len(table) >= _MANY_ITEMS * len(models.values):
         raise InputError(
             "{file} has many rows for each model, but no column that tells them apart. "
             "Name it with --item-column or --family-column.",
@@ -106,7 +115,7 @@ def _arranged(
         )
     if columns := item_columns(others, reading):
         return items_across(table, models, columns, others, reading)
-    correct, totals = named(others, words.CORRECT), denominators(others)
+    correct, totals = named(others, words.CORRECT), _denominators(others)
     if correct and totals and not (reading.columns or reading.families or reading.metric):
         scores = replace(scores_in(table, correct[0]), values=counts_in(table, correct[0]))
         if not scores.in_points:
@@ -166,3 +175,100 @@ def _models_in_columns(table: Table, reading: Reading, limits: Limits) -> Grid |
         )
     )
     return grid
+
+
+def _long_results(
+    table: Table,
+    models: Column,
+    tasks: Column,
+    others: list[Column],
+    reading: Reading,
+    limits: Limits,
+) -> Grid | ItemRows:
+    tasks, groups = _levels(tasks, others, reading)
+    rest = [column for column in others if column.name != tasks.name]
+    score = score_column(table, rest, reading)
+    many = len(tasks.values) >= _MANY_ITEMS
+    per_item = is_binary(score) or (many and share(words.looks_like_item, tasks.values) > 0.9)
+    unique = count_distinct(models, tasks) == len(table)
+    if per_item and unique and reading.family_column is None:
+        return long_items(table, models, tasks, rest, reading)
+    if not unique and (metrics := [c for c in named(rest, words.METRIC) if len(c.values) > 1]):
+        raise InputError(
+            "{file} holds several metrics. Choose one with --metric: {metrics}.",
+            file=table.file,
+            metrics=listed(metrics[0].values),
+        )
+    for setting in named(rest, words.SETTING) if not unique else ():
+        if count_distinct(models, tasks, setting) > count_distinct(models, tasks):
+            models = qualified(models, [setting])
+    scores, totals = scores_in(table, score), _denominators([c for c in rest if c is not score])
+    if totals and key(score.name) in words.CORRECT and not scores.in_points:
+        correct = replace(scores, values=counts_in(table, score))
+        scores = from_counts(table, correct, counts_in(table, totals[0]))
+    elif counts := named(rest, words.COUNT):
+        scores = replace(scores, out_of=counts_in(table, counts[0]))
+    grid = long_grid(table, models, one_spelling(tasks), scores, limits)
+    if groups is not None and not named(rest, words.WEIGHT):
+        for row in distinct_rows([tasks])[1].tolist():
+            if not words.is_total(tasks.cell(row)):
+                grid.groups.setdefault(groups.cell(row), []).append(tasks.cell(row))
+        grid.notes.append(Note("Families come from “{column}”.", column=groups.name))
+    for weights in named(rest, words.WEIGHT)[:1]:
+        by_task = dict(zip(tasks.codes.tolist(), counts_in(table, weights).tolist(), strict=True))
+        grid.columns = [replace(c, weight=by_task[task]) for task, c in enumerate(grid.columns)]
+    grid.notes.append(
+        Note("Read “{score}” for each model and “{task}”.", score=score.name, task=tasks.name)
+    )
+    return grid
+
+
+def _levels(
+    tasks: Column, others: Sequence[Column], reading: Reading
+) -> tuple[Column, Column | None]:
+    """The tasks, and the column that groups them, where a table has both."""
+    for other in named(others, words.FAMILY):
+        fine, coarse = (other, tasks) if reading.family_column else (tasks, other)
+        nested = count_distinct(fine, coarse) == len(fine.values)
+        if nested and 1 < len(coarse.values) < len(fine.values) and "" not in coarse.values:
+            return one_spelling(fine), one_spelling(coarse)
+    return tasks, None
+
+
+def _task_columns(
+    table: Table, models: Column, others: Sequence[Column], repeats: bool
+) -> list[Column]:
+    """Columns that tell a model's rows apart and are shared among models, best first."""
+    known = named(others, words.FAMILY)
+    scores = [c for c in others if c.numeric and not words.is_descriptive(c.name)]
+    if not repeats:  # One task to a file; a "Category" of models would vary, or have more scores.
+        single = len(scores) == 1 and key(scores[0].name) in words.SCORE
+        return [column for column in known if single and len(column.values) == 1]
+    known = [column for column in known if not column.numeric or column.name.startswith("task")]
+    unknown = [column for column in others if not column.numeric and column not in known]
+    if len(scores) == 1 or named(scores, words.SCORE):
+        known += [c for c in unknown if key(c.name) in (*words.METRIC, "variable", "")] + [
+            column
+            for column in unknown
+            if len(models.values) * len(column.values) < 2 * len(table)
+            and not words.is_descriptive(column.name)
+            and not _is_setting(column)
+        ]
+    pairs = {column: count_distinct(models, column) for column in known}
+    apart = [column for column in known if pairs[column] > len(models.values)]
+    named_apart = named(apart, words.FAMILY)
+    if named_apart and pairs[max(named_apart, key=pairs.__getitem__)] < len(table):
+        finer = [c for c in apart if pairs[c] == len(table) and key(c.name) not in words.METRIC]
+        apart = [c for c in finer if len(c.values) >= _MANY_ITEMS] or named_apart
+    return sorted(apart, key=lambda column: -pairs[column])
+
+
+def _is_setting(column: Column) -> bool:
+    """Ways of running one model are rows of their own, and never families to average."""
+    return key(column.name) in words.SETTING or any(
+        {key(value) for value in column.values} == modes for modes in words.MODE_NAMES
+    )
+
+
+def _denominators(columns: Sequence[Column]) -> list[Column]:
+    return [c for c in named(columns, (*words.COUNT, "total", "out of")) if c.numeric]

@@ -1,11 +1,11 @@
-"""Reading results from any mix of files that hold the same kind."""
+"""Reading results from any mix of files that hold the same kind, and the file of families."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lacre.audit.sources.arrangements import interpret, varying_modes
-from lacre.audit.sources.families import read_families
 from lacre.audit.sources.grid import Grid, joined
 from lacre.audit.sources.harness.logs import read_harness
 from lacre.audit.sources.items import ItemRows, item_results
@@ -13,12 +13,11 @@ from lacre.audit.sources.leaderboard import leaderboard
 from lacre.audit.sources.names import name_from_file
 from lacre.audit.sources.shapes import Reading, Results
 from lacre.errors import InputError
+from lacre.tables.json_tables import invalid_json
 from lacre.tables.limits import LOCAL, Limits
 from lacre.tables.read import read_table
 from lacre.tables.source import Source
-from lacre.tables.text import rereadable
-
-__all__ = ["read_families", "read_results"]
+from lacre.tables.text import MIB, read_text, rereadable
 
 _UNGUIDED = Reading()
 
@@ -54,3 +53,23 @@ def read_results(
     if items:
         return item_results(items, reading, limits)
     return leaderboard(joined(grids, limits), reading)
+
+
+def read_families(file: Source | Path) -> dict[str, list[str]]:
+    """JSON of the form ``{family: [columns]}``."""
+    try:
+        # Objects are read as pairs, so that a family given twice is not silently lost.
+        pairs = json.loads(read_text(file, limit=16 * MIB), object_pairs_hook=tuple, parse_int=str)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise invalid_json(file, getattr(error, "lineno", 1)) from error
+    families: dict[str, list[str]] = {}
+    for family, value in pairs if isinstance(pairs, tuple) and pairs else [("", None)]:
+        columns = [value] if isinstance(value, str) else value
+        if not (isinstance(columns, list) and columns and all(isinstance(c, str) for c in columns)):
+            raise InputError(
+                "{file} must give each family a list of columns, like {example}.",
+                file=file,
+                example='{"A": ["a1", "a2"], "B": ["b1"]}',
+            )
+        families.setdefault(family, []).extend(columns)
+    return families

@@ -1,5 +1,6 @@
-"""`lacre harden options`."""
+"""`lacre harden options`, and the conversation in which a person judges each candidate option."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,14 +9,22 @@ import typer
 from lacre.cli.desk.options import YesFlag
 from lacre.cli.encoding import EncodingOption
 from lacre.cli.harden import flags, telling
-from lacre.cli.harden.reviewer import review
 from lacre.cli.models import ConcurrencyOption, MaxTokensOption, TemperatureOption
 from lacre.cli.output import JsonFlag, note, print_json, say, warn
+from lacre.fields import one_line
+from lacre.files import write_whole
 from lacre.open_sets.harden.jobs import workplace_beside
 from lacre.open_sets.harden.lineup import find_models, shared_keys
-from lacre.open_sets.harden.review import check_unwritten, write_reviewed_set
-from lacre.open_sets.harden.ten_options import REVIEW_COLUMN, Extension
-from lacre.open_sets.reading import survey
+from lacre.open_sets.harden.ten_options import (
+    REVIEW_COLUMN,
+    WANTED,
+    Decide,
+    Draft,
+    Extension,
+    check_unwritten,
+    write_reviewed_set,
+)
+from lacre.open_sets.reading import OpenItem, survey
 from lacre.runner.providers.registry import Model
 from lacre.terms import Language
 
@@ -66,7 +75,7 @@ def command(
 
     with telling.resumable():
         extension.gather(models[0], models[1], place, agree)
-        write_reviewed_set(extension, place, out, None if unreviewed else review)
+        write_reviewed_set(extension, place, out, None if unreviewed else _review)
     report = extension.report(reviewed=not unreviewed)
     if unreviewed:
         warn(f"No person checked the new options, and the column {REVIEW_COLUMN} says so.")
@@ -96,3 +105,62 @@ def _summarise(report: dict[str, Any], out: Path) -> None:
             say(f"{title}: {', '.join(names[:_MOST_LISTED])}{more}.")
     if report["explanations_dropped"]:
         say(f"Explanations dropped for naming old letters: {report['explanations_dropped']:,}.")
+
+
+class _StoppedError(Exception):
+    pass
+
+
+def _review(extension: Extension, decide: Decide, folder: Path) -> None:
+    """Until every item is settled, the person quits or the input ends."""
+    for number, entry in enumerate(extension.dataset.entries()):
+        draft = extension.drafts.get(number)
+        if not (draft and draft.is_open):
+            continue
+        note(f"\nItem {number + 1:,} of {len(extension.ids):,}: {entry.id}")
+        _show(entry, draft, folder)
+        while draft.is_open:
+            try:
+                decide(number, _verdict(draft))
+            except _StoppedError:
+                return
+
+
+def _show(entry: OpenItem, draft: Draft, folder: Path) -> None:
+    note(entry.item.text)
+    for number, plate in enumerate(entry.item.plates, 1):
+        file = folder / f"plate-{number}.{plate.media_type.removeprefix('image/')}"
+        write_whole(file, plate.data)
+        note(f"  <image {number}> is at {file}")
+    for letter, text in zip(entry.options.letters, draft.options, strict=True):
+        note(f"  {letter}. {text}{'   <- the answer' if letter == entry.answer else ''}")
+    for text in draft.added:
+        note(f"  +  {text}")
+
+
+def _verdict(draft: Draft) -> str | None:
+    candidate, spare = draft.candidates[0], len(draft.candidates) - 1
+    note(f"\nOption {WANTED - draft.lacking + 1} of {WANTED} ({spare} more to offer): {candidate}")
+    while True:
+        choice = _line("[a]ccept, [e]dit, [r]eject or [q]uit? ").casefold()
+        if choice in ("a", "accept", "y", "yes"):
+            return candidate
+        if choice in ("r", "reject", "n", "no"):
+            return None
+        if choice in ("q", "quit"):
+            raise _StoppedError
+        if choice in ("e", "edit"):
+            while text := _line("Its new text, or nothing to go back: "):
+                if not (objection := draft.objection(text, draft.added)):
+                    return text
+                note(f"That {objection}.")
+
+
+def _line(prompt: str) -> str:
+    typer.echo(prompt, nl=False, err=True)
+    line = sys.stdin.readline()
+    if not (line and sys.stdin.isatty()):
+        note("")
+    if not line:
+        raise _StoppedError
+    return one_line(line.encode(errors="replace").decode())

@@ -3,15 +3,21 @@
 Asking needs no key. The choices meet the key afterwards, in `Tries.right`.
 """
 
+import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
-from lacre.items.item import Item, digest_of
+from PIL import Image, ImageOps
+
+from lacre.errors import InputError
+from lacre.items.item import Item, Option, Plate, digest_of
+from lacre.items.mentions import MENTION, mentions
+from lacre.items.references import are_labels
 from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.open_sets.harden.rule import CatchRule, Luck
-from lacre.open_sets.harden.views import Area, options_alone, without_images
 from lacre.runner.prompts import Question, pose
 from lacre.runner.provider import Request
 from lacre.runner.providers.registry import Model
@@ -49,6 +55,40 @@ _ENDINGS = {
     Language.ENGLISH: 'Guess if you must. Finish with "Answer:" and the label of your choice.',
     Language.SPANISH: "Si hace falta, adivina. Termina con «Respuesta:» y la etiqueta que elijas.",
 }
+
+
+@dataclass(frozen=True)
+class Area:
+    """A part of a plate, by its edges, in percent from the top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        try:
+            left, top, right, bottom = (float(it.strip(" %")) for it in text.split(","))
+        except ValueError:
+            left = top = right = bottom = 0
+        if not (0 <= left <= right - 2 <= 98 and 0 <= top <= bottom - 2 <= 98):
+            raise InputError(
+                "--options-area must be LEFT,TOP,RIGHT,BOTTOM in percent of the plate, such as "
+                "0,60,100,100 for its lower two fifths."
+            )
+        return cls(left, top, right, bottom)
+
+    def cut_from(self, plate: Plate) -> Plate:
+        with Image.open(io.BytesIO(plate.data)) as stored:
+            image = ImageOps.exif_transpose(stored)
+        left, top = int(self.left * image.width / 100), int(self.top * image.height / 100)
+        right, bottom = int(self.right * image.width / 100), int(self.bottom * image.height / 100)
+        part = image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+        part.info = {name: part.info[name] for name in part.info.keys() & {"transparency"}}
+        buffer = io.BytesIO()
+        (part.convert("RGB") if part.mode == "CMYK" else part).save(buffer, "PNG")
+        return Plate(media_type="image/png", data=buffer.getvalue())
 
 
 @dataclass(frozen=True)
@@ -132,7 +172,7 @@ class Panel:
     def _views(self) -> Iterator[tuple[int, Item]]:
         for number, item in self._items():
             is_text = self.sight == Sight.TEXT
-            if view := without_images(item) if is_text else options_alone(item, self._area):
+            if view := _without_images(item) if is_text else _options_alone(item, self._area):
                 yield number, view
 
     def _turn(self, number: int, attempt: int) -> int:
@@ -175,3 +215,29 @@ def _identity(models: Sequence[Model], index: int) -> str:
     """The same when models are added or reordered, or a server comes back on another port."""
     names = [[model.name, model.recipient] for model in models]
     return digest_of([*names[index], names[:index].count(names[index])])[:16]
+
+
+def _without_images(item: Item) -> Item | None:
+    """None if no option has words, since a reader could then do nothing but guess."""
+    if not any(MENTION.sub("", option.text).strip() for option in item.options):
+        return None
+    options = tuple(Option(text=option.text) for option in item.options)
+    return item.model_copy(update={"plates": (), "options": options})
+
+
+def _options_alone(item: Item, area: Area | None) -> Item | None:
+    """Options that are pictures, or the `area` of the last plate when they are drawn in it."""
+    options = tuple(_with_own_picture(option, item) for option in item.options)
+    if sum(option.plate is not None for option in options) > 1:
+        return item.model_copy(update={"text": "", "plates": (), "options": options})
+    if area and item.plates and are_labels([option.text for option in item.options]):
+        drawn = {"plates": (area.cut_from(item.plates[-1]),), "options": (Option(),) * len(options)}
+        return item.model_copy(update={"text": "", **drawn})
+    return None
+
+
+def _with_own_picture(option: Option, item: Item) -> Option:
+    named = (item.plates[n - 1] for n in mentions([option.text]) if n <= len(item.plates))
+    return Option(
+        text=MENTION.sub("", option.text).strip(), plate=option.plate or next(named, None)
+    )

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lacre.errors import InputError
-from lacre.open_sets.harden.blind import Numbered, Panel, Sight
+from lacre.open_sets.harden.blind import Area, Numbered, Panel, Sight
 from lacre.open_sets.harden.rule import CatchRule
-from lacre.open_sets.harden.views import Area
 from lacre.runner.providers.registry import Model, find_model
 from lacre.terms import Language
 

@@ -1,5 +1,6 @@
 """Finding logs among the user's files, and handing each to the reader of its kind."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,19 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from lacre.audit.sources.harness import inspect_logs, lm_results, lm_samples, own_outputs
-from lacre.audit.sources.harness.documents import HEAD, first_object, may_be_log
 from lacre.audit.sources.harness.joining import join
-from lacre.audit.sources.harness.lm_runs import LmRuns
 from lacre.audit.sources.harness.runs import Run, section
 from lacre.audit.sources.harness.selection import rows_of
 from lacre.audit.sources.shapes import Reading, Results
 from lacre.errors import InputError
 from lacre.notes import Note
-from lacre.tables.jsonl import read_jsonl
+from lacre.tables.jsonl import first_object, read_jsonl
 from lacre.tables.source import Source
 from lacre.tables.text import read_head
 
 MOST_FILES = 20_000
+_HEAD = 256 * 1024
+"""In bytes: how much of a file `_may_be_log` is shown."""
+
+_OPENING = re.compile(r"[\s\ufeff]*(\[\s*)?\{")
+_TELLING_KEY = re.compile(
+    r'"(?:results|eval|config_general|model_configs|configs)"\s*:\s*\{'
+    r'|"(?:doc_id|model_args|runs|sittings|ranking|options)"\s*:|"lacre\.\w+"'
+)
 _LOG_NAME = re.compile(r"[^.].*\.(jsonl?|eval)(\.gz|\.zst)?", re.IGNORECASE)
 _MARKED = {"correct", "is_correct", "score", "acc", "accuracy", "pass"}
 
@@ -50,7 +57,7 @@ class _Found:
     reading: Reading
     files: dict[str, list[Source]] = field(default_factory=dict)  # by the kind that can be joined
     _runs: list[Run] = field(default_factory=list)
-    _lm: LmRuns = field(default_factory=LmRuns)
+    _lm: lm_samples.LmRuns = field(default_factory=lm_samples.LmRuns)
     _samples: list[tuple[Source, dict[str, Any] | None]] = field(default_factory=list)
     _seen: dict[Path, bool] = field(default_factory=dict)
 
@@ -114,14 +121,14 @@ class _Found:
         return join(rows_of(runs, self.reading, notes), self.reading, notes)
 
     def _read(self, source: Source, named: bool) -> str | None:
-        head, cluster = read_head(source, HEAD), self.reading.cluster_column
+        head, cluster = read_head(source, _HEAD), self.reading.cluster_column
         if head.startswith(b"PK\x03\x04"):
             from lacre.audit.sources.harness.inspect_archives import read_archive
 
             run = read_archive(source, cluster)
             self._runs += [run] if run else []
             return "inspect" if run else None
-        if not may_be_log(head):
+        if not _may_be_log(head):
             return None
         shrink: dict[str, Callable[[Any], object]] = {
             "samples": partial(_shrunk, "id", inspect_logs.attempt_of, cluster),
@@ -170,6 +177,11 @@ class _Found:
                     line=line,
                 )
             yield lm_samples.sample_of(record, self.reading.cluster_column)
+
+
+def _may_be_log(head: bytes) -> bool:
+    text = head.decode(json.detect_encoding(head), "ignore")
+    return bool(_OPENING.match(text) and _TELLING_KEY.search(text))
 
 
 def _shrunk(key: str, reduce: Callable[..., object], cluster: str | None, value: object) -> object:
