@@ -56,21 +56,17 @@ def _print_ranking(report: AuditReport) -> None:
 
 def _print_composition(mix: Composition) -> None:
     say()
-    header = ["Family", "Weight", "At worst", "Advantage", "Leader without it"]
-    rows = [
-        [
-            one.family,
-            f"{one.weight:.1f}%",
-            f"{one.worst_weight:.1f}%",
-            signed(one.advantage),
-            names(one.leaders_without),
-        ]
-        for one in mix.families
-    ]
-    print_table(header, rows, "lrrr")
+    columns = {
+        "Family": [one.family for one in mix.families],
+        "Weight": [f"{one.weight:.1f}%" for one in mix.families],
+        "At worst": [f"{one.worst_weight:.1f}%" for one in mix.families],
+        "Advantage": [signed(one.advantage) for one in mix.families],
+        "Leader without it": [names(one.leaders_without) for one in mix.families],
+    }
+    print_table(list(columns), zip(*columns.values(), strict=True), "lrrr")
     if mix.corners:
         say()
-        header = [*(one.family for one in mix.families), "Leader's gap", "Winner"]
+        header = [*columns["Family"], "Leader's gap", "Winner"]
         rows = [
             [*(f"{weight:.1f}%" for weight in one.weights), signed(one.gap), names(one.winners)]
             for one in mix.corners

@@ -64,30 +64,18 @@ def print_calibration(calibration: Calibration, notes: Iterable[Note], *, as_jso
         f"KR-20: {_shown(calibration.kr20)}."
     )
     say(f"{scale}\n" if scale else "")
-    header = [
-        "Item",
-        "People",
-        "Right",
-        "95% interval",
-        "Item-rest",
-        "Difficulty",
-        "Discrimination",
-        "Flags",
-    ]
-    rows = (
-        [
-            item.item,
-            f"{item.people:,}",
-            _shown(item.p_correct),
-            "–".join(map(_shown, item.interval or ())),
-            _shown(item.item_rest),
-            _shown(item.difficulty, item.difficulty_se),
-            _shown(item.discrimination, item.discrimination_se),
-            ", ".join(flag.replace("_", " ") for flag in item.flags),
-        ]
-        for item in calibration.items
-    )
-    print_table(header, rows, align="lrrrrrr")
+    items = calibration.items
+    columns = {
+        "Item": [it.item for it in items],
+        "People": [f"{it.people:,}" for it in items],
+        "Right": [_shown(it.p_correct) for it in items],
+        "95% interval": ["–".join(map(_shown, it.interval or ())) for it in items],
+        "Item-rest": [_shown(it.item_rest) for it in items],
+        "Difficulty": [_shown(it.difficulty, it.difficulty_se) for it in items],
+        "Discrimination": [_shown(it.discrimination, it.discrimination_se) for it in items],
+        "Flags": [", ".join(it.flags).replace("_", " ") for it in items],
+    }
+    print_table(list(columns), zip(*columns.values(), strict=True), align="lrrrrrr")
     for remark in remarks:
         note(f"Note: {remark}")
 

@@ -29,7 +29,6 @@ LARGEST_IMAGE = 64 << 20
 MOST_PIXELS = 80_000_000
 # No format that Pillow would hand to another program, as it does with PostScript.
 _CONVERTED = ("WEBP", "GIF", "BMP", "TIFF", "PPM")
-_NOT_AN_IMAGE = "is not a whole PNG, JPEG, WebP, GIF, BMP or TIFF image"
 
 
 @dataclass(frozen=True)
@@ -292,7 +291,7 @@ def _as_png(data: bytes) -> bytes:
     except Image.DecompressionBombError:
         pass
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise ValueError(_NOT_AN_IMAGE) from error
+        raise ValueError("is not a whole PNG, JPEG, WebP, GIF, BMP or TIFF image") from error
     if not png.tell():
         raise ValueError(f"has more than {MOST_PIXELS:,} pixels, which is the limit")
     return png.getvalue()

@@ -75,11 +75,6 @@ class RunFolder:
                 file=self.replies,
             )
 
-    def withdraw_result(self) -> None:
-        """A run that goes on to more items has no score until it ends."""
-        self.result.unlink(missing_ok=True)
-        self.replies.unlink(missing_ok=True)
-
     def write_replies(self, replies: Iterable[tuple[Row, Entry]]) -> dict[str, str]:
         """Returns, by id, the letters that were read as the replies came."""
         letters = {}
@@ -101,10 +96,6 @@ class RunFolder:
         finally:
             draft.unlink(missing_ok=True)
         return letters
-
-    def write_result(self, result: Mapping[str, object]) -> None:
-        document = {"format": "lacre.run", "version": 1, **result}
-        write_whole(self.result, f"{json.dumps(document, indent=2)}\n".encode())
 
     def score(self, reader: Reader, known: Mapping[str, str] | None) -> dict[str, Any]:
         """This run first, and then the model's other presentations in the same mode."""
@@ -206,18 +197,19 @@ class OpenRun:
             # Replies that were saved earlier may have been read by another version's rules.
             is_read = reader is Reader.LACRE and not saved
             report = self.files.score(reader, letters if is_read else None)
-            self.files.write_result(
-                {
-                    "lacre": lacre.__version__,
-                    "written": datetime.now(UTC).isoformat(timespec="seconds"),
-                    "dataset": {"file": self.dataset.path.name, "items": self.dataset.items},
-                    "settings": settings,
-                    "tokens": {"input": result.input_tokens, "output": result.output_tokens},
-                    "seconds": round(result.seconds, 3),
-                    "reader": reader,
-                    **report["runs"][0],
-                }
-            )
+            document = {
+                "format": "lacre.run",
+                "version": 1,
+                "lacre": lacre.__version__,
+                "written": datetime.now(UTC).isoformat(timespec="seconds"),
+                "dataset": {"file": self.dataset.path.name, "items": self.dataset.items},
+                "settings": settings,
+                "tokens": {"input": result.input_tokens, "output": result.output_tokens},
+                "seconds": round(result.seconds, 3),
+                "reader": reader,
+                **report["runs"][0],
+            }
+            write_whole(self.files.result, f"{json.dumps(document, indent=2)}\n".encode())
         return report
 
     def _settings(self) -> dict[str, JsonValue]:
@@ -237,8 +229,9 @@ class OpenRun:
                 "This run has reached item {reached}. Raise --limit, or give another --out.",
                 reached=reached,
             )
-        if len(positions) < self.items:
-            self.files.withdraw_result()
+        if len(positions) < self.items:  # A run that goes on has no score until it ends.
+            self.files.result.unlink(missing_ok=True)
+            self.files.replies.unlink(missing_ok=True)
 
     def _ask(self, journal: Journal[Entry], pace: Pace) -> Result:
         # One thread: each drawing under way holds tens of megabytes.

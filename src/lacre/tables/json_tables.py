@@ -41,15 +41,15 @@ def _is_json_lines(sample: str) -> bool:
 
 
 def _from_document(file: str, data: Any, limits: Limits) -> Table:
-    if isinstance(data, list) and _all(data, dict):
+    if is_list_of(data, dict):
         return _from_records(file, enumerate(data, 1), limits)
-    if isinstance(data, list) and _all(data, list):
+    if is_list_of(data, list):
         return table_from_rows(file, ([_text(cell) for cell in row] for row in data), limits)
     if not isinstance(data, dict) or not data:
         raise _no_table(file)
     header = data.get("columns", data.get("headers"))
     rows = data.get("data", [])
-    if isinstance(header, list) and _all(rows, list):
+    if isinstance(header, list) and is_list_of(rows, list):
         index = data.get("index")
         if isinstance(index, list) and len(index) == len(rows):
             header = ["", *header]
@@ -66,7 +66,7 @@ def _wrapped(data: dict[str, Any]) -> Any:
     tables = [
         value
         for value in values
-        if _all(value, dict) or (isinstance(value, dict) and _all(list(value.values()), dict))
+        if is_list_of(list(value.values()) if isinstance(value, dict) else value, dict)
     ]
     if len(tables) == 1:
         return tables[0]
@@ -75,13 +75,13 @@ def _wrapped(data: dict[str, Any]) -> Any:
 
 def _mapping_records(file: str, data: dict[str, Any]) -> Iterator[dict[str, Any]]:
     values = list(data.values())
-    if all(_all(value, dict) for value in values):
+    if all(is_list_of(value, dict) for value in values):
         return ({"": key} | record for key, records in data.items() for record in records)
-    if _all(values, list):
+    if is_list_of(values, list):
         if len(set(map(len, values))) > 1:
             raise _no_table(file)
         return (dict(zip(data, row, strict=True)) for row in zip(*values, strict=True))
-    if _all(values, dict):
+    if is_list_of(values, dict):
         rows = dict.fromkeys(key for value in values for key in value)
         labelled = any(key.casefold() in {"model", "modelo"} for key in data)
         if labelled or all(key.isdecimal() for key in rows):  # pandas' default: column, then row
@@ -135,7 +135,7 @@ def _text(value: Any) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()  # lone surrogates
 
 
-def _all(values: Any, kind: type) -> bool:
+def is_list_of(values: Any, kind: type) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
 
 

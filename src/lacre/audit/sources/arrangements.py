@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lacre.audit.sources import roles
 from lacre.audit.sources import vocabulary as words
 from lacre.audit.sources.grid import Grid, counts_in, from_counts, long_grid, scores_in, wide_grid
 from lacre.audit.sources.item_tables import item_columns, items_across, items_down, long_items
@@ -16,18 +17,7 @@ from lacre.audit.sources.names import (
     plain_name,
     qualified,
 )
-from lacre.audit.sources.roles import (
-    check_header,
-    flagged,
-    is_binary,
-    model_column,
-    named,
-    no_models,
-    one_metric,
-    score_column,
-    share,
-    without_stray_rows,
-)
+from lacre.audit.sources.roles import flagged, is_binary, named, share
 from lacre.audit.sources.shapes import Reading
 from lacre.audit.sources.vocabulary import key
 from lacre.errors import InputError
@@ -51,11 +41,11 @@ def interpret(
     table: Table, own_name: str, modes: set[str], reading: Reading, limits: Limits
 ) -> Grid | ItemRows:
     """`own_name` names the model of a file that has only one."""
-    table = without_stray_rows(one_metric(table, reading))
+    table = roles.without_stray_rows(roles.one_metric(table, reading))
     notes = list(table.notes)
-    if (models := model_column(table, reading)) is not None:
+    if (models := roles.model_column(table, reading)) is not None:
         if key(models.name) not in words.MODEL and reading.model_column is None:
-            check_header(table, models)
+            roles.check_header(table, models)
             notes.append(
                 Note(
                     "Each row was read as a model ({models}). If the models are the columns, "
@@ -70,7 +60,7 @@ def interpret(
         if isinstance(part, ItemRows) and not part.numbered_repeats:
             keys = [part.models, part.items, *filter(None, [part.families])]
             if 2 * count_distinct(*keys) <= len(table):
-                raise no_models(table)
+                raise roles.no_models(table)
         notes.append(Note("A file that names no model was read as one, named after the file."))
     else:
         part = _models_in_columns(table, reading, limits)
@@ -187,7 +177,7 @@ def _long_results(
 ) -> Grid | ItemRows:
     tasks, groups = _levels(tasks, others, reading)
     rest = [column for column in others if column.name != tasks.name]
-    score = score_column(table, rest, reading)
+    score = roles.score_column(table, rest, reading)
     many = len(tasks.values) >= _MANY_ITEMS
     per_item = is_binary(score) or (many and share(words.looks_like_item, tasks.values) > 0.9)
     unique = count_distinct(models, tasks) == len(table)

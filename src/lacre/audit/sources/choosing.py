@@ -4,16 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lacre.audit.sources import vocabulary as words
 from lacre.audit.sources.grid import Grid, Scores, asked_for, chosen
 from lacre.audit.sources.shapes import Reading
 from lacre.audit.sources.totals import agrees, column_that_is_the_mean, columns_behind, subtotals
-from lacre.audit.sources.vocabulary import (
-    is_descriptive,
-    is_total,
-    key,
-    may_be_a_skill,
-    mentions_total,
-)
+from lacre.audit.sources.vocabulary import is_descriptive, is_total, key
 from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.table import listed
@@ -69,7 +64,7 @@ def _likely(grid: Grid, columns: Sequence[Scores]) -> tuple[list[Scores], list[S
         if not raw_twin and not _is_row_number(column):
             language = languages and len(column.name) == 2 and column.name.islower()
             (doubtful if is_descriptive(column.name) and not language else likely).append(column)
-    if lookalikes := [c for c in doubtful if may_be_a_skill(c.name) and _is_among(c, likely)]:
+    if lookalikes := [c for c in doubtful if words.may_be_a_skill(c.name) and _is_among(c, likely)]:
         # A count or a position that describes a model would not look like its scores; a size may.
         skills = [column for column in lookalikes if key(column.name) in ("count", "position")]
         likely = [column for column in columns if column in likely or column in skills]
@@ -112,7 +107,7 @@ def _one_level(grid: Grid, columns: list[Scores], totals: Sequence[Scores]) -> l
 
 
 def _unnamed_total(columns: Sequence[Scores]) -> Scores | None:
-    named = [column for column in columns if mentions_total(column.name)]
+    named = [column for column in columns if words.mentions_total(column.name)]
     return named[0] if len(named) == 1 < len(columns) else column_that_is_the_mean(columns)
 
 

@@ -13,7 +13,7 @@ from lacre.audit.sources.leaderboard import leaderboard
 from lacre.audit.sources.names import name_from_file
 from lacre.audit.sources.shapes import Reading, Results
 from lacre.errors import InputError
-from lacre.tables.json_tables import invalid_json
+from lacre.tables.json_tables import invalid_json, is_list_of
 from lacre.tables.limits import LOCAL, Limits
 from lacre.tables.read import read_table
 from lacre.tables.source import Source
@@ -65,7 +65,7 @@ def read_families(file: Source | Path) -> dict[str, list[str]]:
     families: dict[str, list[str]] = {}
     for family, value in pairs if isinstance(pairs, tuple) and pairs else [("", None)]:
         columns = [value] if isinstance(value, str) else value
-        if not (isinstance(columns, list) and columns and all(isinstance(c, str) for c in columns)):
+        if not is_list_of(columns, str):
             raise InputError(
                 "{file} must give each family a list of columns, like {example}.",
                 file=file,

@@ -9,6 +9,10 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(","))
 
 
+def _words(text: str) -> set[str]:
+    return set(_names(text))
+
+
 MODEL = _names(
     "model, modelo, model name, nombre del modelo, nombre modelo, model id, models, modelos, "
     "model adapter, model version, entrant, fullname, eval name, llm, system, system name, "
@@ -58,34 +62,30 @@ REPEAT = _names(
     "sample index, intento, repeticion, semilla"
 )
 
-_TOTAL = set(_names("average, avg, mean, overall, total, media, promedio, global, aggregate"))
+_TOTAL = _words("average, avg, mean, overall, total, media, promedio, global, aggregate")
 _TOTAL_ALONE = {"score", "puntuacion", "puntaje", "nota", "calificacion", "final", "all"}
-_TOTAL_FILLER = _TOTAL_ALONE | set(
-    _names("win, rate, accuracy, acc, task, tasks, weighted, ponderada, ponderado, macro, micro")
-    + _names("general, de, of, the, pct, medio")
+_TOTAL_FILLER = _TOTAL_ALONE | _words(
+    "win, rate, accuracy, acc, task, tasks, weighted, ponderada, ponderado, macro, micro, "
+    "general, de, of, the, pct, medio"
 )
-_NEVER_SCORES = set(
-    _names(
-        "rank, ranking, puesto, posicion, rango, params, param, parameters, parametros, cost, "
-        "costs, coste, costo, price, precio, usd, eur, latency, latencia, votes, votos, stderr, "
-        "std, stdev, sd, se, ci, ic, variance, license, licencia, co2, likes, downloads, tokens, "
-        "seconds, segundos, gb, mb, url, sha, elo, throughput, unnamed, flops, cutoff, hub, "
-        "timestamp, tamano, fecha, stars, interval, intervalo, desviacion, delta, id, vram, "
-        "usage, wer, cer, ppl, perplexity, perplejidad, loss, ece, mae, mse, rmse, brier, ttft, "
-        "ctx, bits, desv, δ, incorrect, incorrectas, wrong, unanswered, attempted, fallos"
-    )
+_NEVER_SCORES = _words(
+    "rank, ranking, puesto, posicion, rango, params, param, parameters, parametros, cost, "
+    "costs, coste, costo, price, precio, usd, eur, latency, latencia, votes, votos, stderr, "
+    "std, stdev, sd, se, ci, ic, variance, license, licencia, co2, likes, downloads, tokens, "
+    "seconds, segundos, gb, mb, url, sha, elo, throughput, unnamed, flops, cutoff, hub, "
+    "timestamp, tamano, fecha, stars, interval, intervalo, desviacion, delta, id, vram, "
+    "usage, wer, cer, ppl, perplexity, perplejidad, loss, ece, mae, mse, rmse, brier, ttft, "
+    "ctx, bits, desv, δ, incorrect, incorrectas, wrong, unanswered, attempted, fallos"
 )
-_DESCRIPTIVE = set(
-    _names(
-        "date, release, released, year, ano, size, model, modelo, context, contexto, length, "
-        "window, ventana, time, tiempo, speed, velocidad, version, number, numero, num, no, nr, n, "
-        "pos, position, place, index, idx, of, de, del, the, total, avg, average, mean, medio, "
-        "active, tasks, items, questions, preguntas, samples, count, embedding, dimensions, "
-        "shot, shots, zero, few, temperature, temperatura, seed, epoch, step, steps, error, "
-        "lower, upper, low, high, chance, weight, peso, submission, upload, b, s, per, response, "
-        "lanzamiento, duration, duracion, runs, usage, generation, rating, arena, gap, diff, "
-        "dim, max, margin, ms, standard, bound, min, wins, losses, ties, draws, rate, tasa"
-    )
+_DESCRIPTIVE = _words(
+    "date, release, released, year, ano, size, model, modelo, context, contexto, length, "
+    "window, ventana, time, tiempo, speed, velocidad, version, number, numero, num, no, nr, n, "
+    "pos, position, place, index, idx, of, de, del, the, total, avg, average, mean, medio, "
+    "active, tasks, items, questions, preguntas, samples, count, embedding, dimensions, "
+    "shot, shots, zero, few, temperature, temperatura, seed, epoch, step, steps, error, "
+    "lower, upper, low, high, chance, weight, peso, submission, upload, b, s, per, response, "
+    "lanzamiento, duration, duracion, runs, usage, generation, rating, arena, gap, diff, "
+    "dim, max, margin, ms, standard, bound, min, wins, losses, ties, draws, rate, tasa"
 )
 # How a name ends can outweigh its other words: "Calibration error", but "Price prediction".
 _LOWER_IS_BETTER = re.compile(
@@ -93,12 +93,10 @@ _LOWER_IS_BETTER = re.compile(
     r"|^(?:error|tasa) de (?:calibracion|alucinacion|rechazo|fallo)"
 )
 _SKILL = re.compile(r" (?:prediction|detection|estimation|understanding|reasoning|recognition)$")
-_SKILL_OR_FACT = set(_names("count, position, time, tiempo, speed, velocidad, size, length"))
-_SUMMARY = set(
-    _names(
-        "max, maximum, maximo, min, minimum, minimo, best, worst, mejor, peor, median, mediana, "
-        "std, stdev, std dev, sd, desviacion tipica, desv tipica, δ, delta"
-    )
+_SKILL_OR_FACT = _words("count, position, time, tiempo, speed, velocidad, size, length")
+_SUMMARY = _words(
+    "max, maximum, maximo, min, minimum, minimo, best, worst, mejor, peor, median, mediana, "
+    "std, stdev, std dev, sd, desviacion tipica, desv tipica, δ, delta"
 )
 _ITEM_FACT = re.compile(r"(?:has|is|es|tiene) .+|difficulty|dificultad|gold|label|answer|target")
 _MODEL_LIKE = re.compile(

@@ -107,10 +107,6 @@ def _summarise(report: dict[str, Any], out: Path) -> None:
         say(f"Explanations dropped for naming old letters: {report['explanations_dropped']:,}.")
 
 
-class _StoppedError(Exception):
-    pass
-
-
 def _review(extension: Extension, decide: Decide, folder: Path) -> None:
     """Until every item is settled, the person quits or the input ends."""
     for number, entry in enumerate(extension.dataset.entries()):
@@ -119,11 +115,11 @@ def _review(extension: Extension, decide: Decide, folder: Path) -> None:
             continue
         note(f"\nItem {number + 1:,} of {len(extension.ids):,}: {entry.id}")
         _show(entry, draft, folder)
-        while draft.is_open:
-            try:
+        try:
+            while draft.is_open:
                 decide(number, _verdict(draft))
-            except _StoppedError:
-                return
+        except EOFError:  # from quitting too
+            return
 
 
 def _show(entry: OpenItem, draft: Draft, folder: Path) -> None:
@@ -148,7 +144,7 @@ def _verdict(draft: Draft) -> str | None:
         if choice in ("r", "reject", "n", "no"):
             return None
         if choice in ("q", "quit"):
-            raise _StoppedError
+            raise EOFError
         if choice in ("e", "edit"):
             while text := _line("Its new text, or nothing to go back: "):
                 if not (objection := draft.objection(text, draft.added)):
@@ -162,5 +158,5 @@ def _line(prompt: str) -> str:
     if not (line and sys.stdin.isatty()):
         note("")
     if not line:
-        raise _StoppedError
+        raise EOFError
     return one_line(line.encode(errors="replace").decode())

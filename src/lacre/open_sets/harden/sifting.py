@@ -64,21 +64,17 @@ def find_giveaways(items: Mapping[int, Keyed]) -> Giveaways:
         picks = {attack: favourites(attack, options) for attack in ATTACKS}
         for attack, picked in picks.items():
             trials[attack].append((answer in picked, len(picked) / len(options)))
-        alone = _lone_picks(picks)
+        alone = {
+            attack.__name__: picked[0]
+            for attack, picked in picks.items()
+            if len(picked) == 1 and attack not in _BY_POSITION
+        }
         suspects = [index for index, n in Counter(alone.values()).items() if n >= AGREEING]
         by_luck += len(suspects) / len(options)
         if answer in suspects:
             flagged[number] = [name for name, index in alone.items() if index == answer]
     leaks = (_leak(attack, outcomes) for attack, outcomes in trials.items())
     return Giveaways(len(items), flagged, by_luck, [leak for leak in leaks if leak.p <= LEVEL])
-
-
-def _lone_picks(picks: Mapping[Attack, list[int]]) -> dict[str, int]:
-    return {
-        attack.__name__: picked[0]
-        for attack, picked in picks.items()
-        if len(picked) == 1 and attack not in _BY_POSITION
-    }
 
 
 def _leak(attack: Attack, outcomes: list[tuple[bool, float]]) -> Leak:
@@ -152,8 +148,8 @@ def _sift(
                 caught += 1
         checks[panel.sight] = _panel_report(panel, by_model, caught)
     if giveaways:
-        for number, attacks in giveaways.flagged.items():
-            reasons.setdefault(number, {})[SPEC_COLUMN] = {"attacks": attacks}
+        for number, names in giveaways.flagged.items():
+            reasons.setdefault(number, {})[SPEC_COLUMN] = {"attacks": names}
         checks[SPEC_COLUMN] = _specs_report(giveaways)
     dropped = {number for number, why in reasons.items() if drop_flagged or Sight.TEXT in why}
     listed = {number: {"id": ids[number], "why": reasons[number]} for number in sorted(reasons)}

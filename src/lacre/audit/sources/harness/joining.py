@@ -6,13 +6,8 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from lacre.audit.sources.harness.metrics import (
-    Choice,
-    choose_metrics,
-    describe,
-    honours,
-    is_accuracy,
-)
+from lacre.audit.sources.harness import metrics
+from lacre.audit.sources.harness.metrics import Choice
 from lacre.audit.sources.harness.runs import Run, Task, listed
 from lacre.audit.sources.harness.selection import families_of, only
 from lacre.audit.sources.shapes import ItemResults, Leaderboard, Reading, Results
@@ -26,9 +21,9 @@ _Logs = Mapping[str, Sequence[Task]]  # each task's logs, in the order of the ro
 def join(rows: Sequence[Run], reading: Reading, notes: list[Note]) -> Results:
     families = families_of(rows, reading, notes)
     logs = {task: [row.tasks[task] for row in rows] for own in families.values() for task in own}
-    by_task = choose_metrics(logs, reading, per_item=False)
-    by_item = choose_metrics(logs, reading, per_item=True)
-    asked = honours(by_task, reading) - honours(by_item, reading)
+    by_task = metrics.choose_metrics(logs, reading, per_item=False)
+    by_item = metrics.choose_metrics(logs, reading, per_item=True)
+    asked = metrics.honours(by_task, reading) - metrics.honours(by_item, reading)
     lacking = [
         name
         for name in by_task
@@ -39,7 +34,7 @@ def join(rows: Sequence[Run], reading: Reading, notes: list[Note]) -> Results:
     per_item = bool(by_item) and not lacking
     chosen = by_item if per_item else by_task
     if not rows[0].setting:
-        notes += describe(logs, chosen, reading)
+        notes += metrics.describe(logs, chosen, reading)
     families = only(families, chosen)
     every = [log for name in chosen for log in logs[name]]
     if per_item:
@@ -243,4 +238,4 @@ def _is_binary(log: Task, choice: Choice, share: float, items: int | None) -> bo
     # lmms-eval rounds some totals to five places.
     if abs(share * items - round(share * items)) > 1e-5 * items:
         return False
-    return True if is_accuracy(choice.metric) else None
+    return True if metrics.is_accuracy(choice.metric) else None

@@ -40,8 +40,9 @@ def read_results(document: dict[str, Any], source: Source) -> Run:
         name for name in results if name == "all" or ":_average|" in name
     }
     leaves = {name: task for name, task in tasks.items() if name not in summaries and task.totals}
+    generic = STAMP.sub("", stem_of(source)).strip("_") == "results"
     return Run(
-        model_in(document) or name_from_path(source),
+        model_in(document) or (folder_name(source) if generic else "") or stem_of(source),
         leaves or tasks,
         stamp=stamp_of(source),
         folder=str(place_of(source).parent),
@@ -61,12 +62,6 @@ def stamp_of(source: Source) -> str:
 
 def stem_of(source: Source) -> str:
     return re.sub(r"(?i)(\.jsonl?)?(\.gz|\.zst)?$", "", place_of(source).name)
-
-
-def name_from_path(source: Source) -> str:
-    stem = stem_of(source)
-    generic = STAMP.sub("", stem).strip("_") == "results"
-    return (folder_name(source) if generic else "") or stem
 
 
 def folder_name(source: Source) -> str:

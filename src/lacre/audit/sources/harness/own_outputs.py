@@ -9,6 +9,7 @@ from lacre.audit.sources.harness.runs import Metric, Run, Task, listed
 from lacre.audit.sources.shapes import Reading
 from lacre.errors import InputError
 from lacre.notes import Note
+from lacre.tables.json_tables import is_list_of
 from lacre.tables.source import Source
 
 ACCURACY = Metric("accuracy")
@@ -17,15 +18,8 @@ _OVERALL = "overall"
 
 
 def is_score_report(document: dict[str, Any]) -> bool:
-    runs = document.get("runs")
-    return (
-        bool(runs)
-        and isinstance(runs, list)
-        and all(
-            isinstance(run, dict) and run.keys() >= {"model", "mode", "presentation", "correct"}
-            for run in runs
-        )
-    )
+    runs, keys = document.get("runs", ()), {"model", "mode", "presentation", "correct"}
+    return is_list_of(runs, dict) and all(run.keys() >= keys for run in runs)
 
 
 def read_score_report(report: dict[str, Any], source: Source, reading: Reading) -> list[Run]:
