@@ -6,7 +6,7 @@ from pytest import approx
 from scipy.integrate import quad
 from scipy.stats import norm
 
-from lacre.measure.report import Flag, Model, calibrate
+from lacre.measure.report import ItemFlag, Model, calibrate
 from lacre.measure.responses import Responses, read_responses
 from tests.simulated import simulate
 
@@ -97,7 +97,7 @@ def test_items_that_tell_nothing_are_flagged_and_leave_the_rest_alone():
 
     report = measured(np.hstack([scores, extremes]))
 
-    assert column(report, "flags")[12:] == [(Flag.ALL_RIGHT,), (Flag.NONE_RIGHT,), ()]
+    assert column(report, "flags")[12:] == [(ItemFlag.ALL_RIGHT,), (ItemFlag.NONE_RIGHT,), ()]
     assert column(report, "difficulty")[12:] == [None] * 3
     assert column(report, "difficulty")[:12] == approx(column(measured(scores), "difficulty"))
 
@@ -108,7 +108,7 @@ def test_only_a_reversed_item_looks_miskeyed():
 
     flags = column(measured(scores), "flags")
 
-    assert flags == [(Flag.MISKEYED,) if place == 5 else () for place in range(12)]
+    assert flags == [(ItemFlag.MISKEYED,) if place == 5 else () for place in range(12)]
 
 
 def test_an_item_given_twice_has_no_finite_slope():
@@ -116,7 +116,7 @@ def test_an_item_given_twice_has_no_finite_slope():
 
     twin = measured(np.hstack([scores, scores[:, [6]]])).items[-1]
 
-    assert (twin.discrimination, twin.flags) == (None, (Flag.NO_ESTIMATE,))
+    assert (twin.discrimination, twin.flags) == (None, (ItemFlag.NO_ESTIMATE,))
 
 
 @pytest.mark.parametrize(

@@ -7,17 +7,17 @@ from math import ceil, floor, tanh
 
 from markupsafe import Markup
 
-from lacre.measure.report import BIN_WIDTH, Calibration, Flag, ItemFigures
+from lacre.measure.report import BIN_WIDTH, Calibration, ItemFigures, ItemFlag
 from lacre.pages.standalone import standalone
 from lacre.pages.templating import make_environment
 from lacre.pages.translation import N_, _, explain, speaking
 from lacre.terms import Language
 
 FLAG_WORDING = {
-    Flag.MISKEYED: N_("looks mis-keyed"),
-    Flag.NONE_RIGHT: N_("nobody got it right: check its key"),
-    Flag.ALL_RIGHT: N_("everybody got it right"),
-    Flag.NO_ESTIMATE: N_("no finite estimate"),
+    ItemFlag.MISKEYED: N_("looks mis-keyed"),
+    ItemFlag.NONE_RIGHT: N_("nobody got it right: check its key"),
+    ItemFlag.ALL_RIGHT: N_("everybody got it right"),
+    ItemFlag.NO_ESTIMATE: N_("no finite estimate"),
 }
 _FARTHEST = 6
 _CURVE_POINTS = 41

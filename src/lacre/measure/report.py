@@ -27,7 +27,7 @@ FEWEST_PEOPLE = {Model.RASCH: 50, Model.TWO_PL: 300}
 _FEWEST_ITEMS = {Model.RASCH: 2, Model.TWO_PL: 3}
 
 
-class Flag(StrEnum):
+class ItemFlag(StrEnum):
     MISKEYED = "miskeyed"
     NONE_RIGHT = "none_right"
     ALL_RIGHT = "all_right"
@@ -46,7 +46,7 @@ class ItemFigures(Record):
     difficulty_se: float | None
     discrimination: float | None
     discrimination_se: float | None
-    flags: tuple[Flag, ...]
+    flags: tuple[ItemFlag, ...]
 
 
 class Calibration(Record):
@@ -114,7 +114,7 @@ def calibrate(responses: Responses, most: Model = Model.TWO_PL) -> Calibration:
         correlation = _finite(correlations[place])
         flags = _flags(people, solved, correlation, int(compared[place]))
         if fitted and varies[place] and figures["difficulty"] is None:
-            flags.append(Flag.NO_ESTIMATE)
+            flags.append(ItemFlag.NO_ESTIMATE)
         items.append(
             ItemFigures(
                 item=name,
@@ -154,14 +154,14 @@ def _estimates(fitted: Fit | None, varies: NDArray[np.bool_]) -> dict[str, NDArr
     return estimates
 
 
-def _flags(people: int, solved: int, correlation: float | None, compared: int) -> list[Flag]:
+def _flags(people: int, solved: int, correlation: float | None, compared: int) -> list[ItemFlag]:
     """A wrong key rewards those who do worst elsewhere, beyond what chance would give."""
     if people and solved in (0, people):
-        return [Flag.ALL_RIGHT if solved else Flag.NONE_RIGHT]
+        return [ItemFlag.ALL_RIGHT if solved else ItemFlag.NONE_RIGHT]
     if correlation is None or correlation >= 0 or compared < _FEWEST_FOR_A_FLAG:
         return []
     highest = atanh(max(correlation, -0.999)) + Z_95 / sqrt(compared - 3)  # Fisher's interval
-    return [Flag.MISKEYED] if highest < atanh(_WEAK_CORRELATION) else []
+    return [ItemFlag.MISKEYED] if highest < atanh(_WEAK_CORRELATION) else []
 
 
 def _banded(abilities: NDArray[np.float64]) -> tuple[tuple[float, int], ...]:

@@ -18,7 +18,7 @@ from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import renumbered
 from lacre.items.option_lists import OptionList
 from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT
-from lacre.open_sets.rows import Place, Row, parse_row
+from lacre.open_sets.rows import OpenRow, Place, parse_row
 from lacre.tables.formats import is_parquet
 from lacre.tables.jsonl import read_jsonl
 from lacre.tables.source import Source
@@ -86,7 +86,7 @@ class OpenSet:
     notes: tuple[str, ...]
     image_files: tuple[Path, ...] = field(repr=False)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[OpenRow]:
         """Each item's text, with its images left unread."""
         return _read_rows(self.path, self.encoding, images=False)
 
@@ -147,7 +147,7 @@ def _configuration(counts: Counter[int]) -> int | None:
     return 4 if 2 * counts[4] > counts.total() and max(counts) < 10 else None
 
 
-def _read_rows(path: Path, encoding: str | None, *, images: bool) -> Iterator[Row]:
+def _read_rows(path: Path, encoding: str | None, *, images: bool) -> Iterator[OpenRow]:
     for file in _shards(path):
         source = Source.of(file, encoding)
         if is_parquet(source) or file.suffix.lower() == ".parquet":
@@ -159,7 +159,7 @@ def _read_rows(path: Path, encoding: str | None, *, images: bool) -> Iterator[Ro
             yield from (parse_row(row, Place(file, "line", at)) for at, row in read_jsonl(source))
 
 
-def _load_item(row: Row) -> OpenItem:
+def _load_item(row: OpenRow) -> OpenItem:
     plates = {}
     for number in row.images:
         with _opening(row, number) as stored:
@@ -198,7 +198,7 @@ def _all_in(plate: Plate, item: str, options: int) -> Item:
 
 
 @contextmanager
-def _opening(row: Row, number: int) -> Iterator[bytes | Path]:
+def _opening(row: OpenRow, number: int) -> Iterator[bytes | Path]:
     stored = row.images[number]
     try:
         yield stored

@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class OpenRow:
     place: Place
     id: str
     subject: str
@@ -90,7 +90,7 @@ def parse_keyed(row: Mapping[str, Any], place: Place) -> Keyed:
     return Keyed(item, mmmu_pro.subject_of(text_in(row, "subject", place), item), options, answer)
 
 
-def parse_row(stored: Mapping[str, Any], place: Place) -> Row:
+def parse_row(stored: Mapping[str, Any], place: Place) -> OpenRow:
     row = by_column(stored, place, ("id", "options", "answer"))
     item, subject, options, answer = parse_keyed(row, place)
     if len(options.texts) < 2:
@@ -107,7 +107,7 @@ def parse_row(stored: Mapping[str, Any], place: Place) -> Row:
         for name, value in stored.items()
         if not _OWN_COLUMN.fullmatch(column_name(name))
     }
-    return Row(
+    return OpenRow(
         place=place,
         id=item,
         subject=subject,

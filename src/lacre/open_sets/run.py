@@ -21,7 +21,7 @@ from lacre.fields import one_line
 from lacre.files import write_whole
 from lacre.open_sets.reading import OpenItem, OpenSet
 from lacre.open_sets.reply_files import ReplyFiles, file_stem
-from lacre.open_sets.rows import Row
+from lacre.open_sets.rows import OpenRow
 from lacre.open_sets.scoring import STOPS, Reader, Run
 from lacre.runner.journal import Journal, open_journal
 from lacre.runner.prompts import Question, pose
@@ -75,7 +75,7 @@ class RunFolder:
                 file=self.replies,
             )
 
-    def write_replies(self, replies: Iterable[tuple[Row, Entry]]) -> dict[str, str]:
+    def write_replies(self, replies: Iterable[tuple[OpenRow, Entry]]) -> dict[str, str]:
         """Returns, by id, the letters that were read as the replies came."""
         letters = {}
         draft = self._file("draft")  # the journal's lock covers it
@@ -116,7 +116,7 @@ class RunFolder:
         return self.folder / f"{file_stem(self.run)}.{ending}"
 
 
-def _record(row: Row, entry: Entry) -> dict[str, object]:
+def _record(row: OpenRow, entry: Entry) -> dict[str, object]:
     options = list(row.options.texts)
     return {
         "id": row.id,

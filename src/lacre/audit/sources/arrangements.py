@@ -7,7 +7,14 @@ import numpy as np
 
 from lacre.audit.sources import roles
 from lacre.audit.sources import vocabulary as words
-from lacre.audit.sources.grid import Grid, counts_in, from_counts, long_grid, scores_in, wide_grid
+from lacre.audit.sources.grid import (
+    ScoreGrid,
+    counts_in,
+    from_counts,
+    long_grid,
+    scores_in,
+    wide_grid,
+)
 from lacre.audit.sources.item_tables import item_columns, items_across, items_down, long_items
 from lacre.audit.sources.items import ItemRows
 from lacre.audit.sources.names import (
@@ -39,7 +46,7 @@ def varying_modes(tables: Sequence[Table]) -> set[str]:
 
 def interpret(
     table: Table, own_name: str, modes: set[str], reading: Reading, limits: Limits
-) -> Grid | ItemRows:
+) -> ScoreGrid | ItemRows:
     """`own_name` names the model of a file that has only one."""
     table = roles.without_stray_rows(roles.one_metric(table, reading))
     notes = list(table.notes)
@@ -70,7 +77,7 @@ def interpret(
 
 def _models_in_rows(
     table: Table, given: Column, varying: set[str], reading: Reading, limits: Limits
-) -> Grid | ItemRows:
+) -> ScoreGrid | ItemRows:
     others = [column for column in table.columns if column is not given]
     modes = [column for column in others if key(column.name) in varying]
     others = [column for column in others if column not in modes]
@@ -88,7 +95,7 @@ def _models_in_rows(
 
 def _arranged(
     table: Table, models: Column, others: list[Column], reading: Reading, limits: Limits
-) -> Grid | ItemRows:
+) -> ScoreGrid | ItemRows:
     repeats = 2 * len(table) >= 3 * len(models.values)
     ids = [column for column in named(others, words.ITEM) if repeats or len(column.values) == 1]
     ids += named(others, words.MAYBE_ITEM) if repeats else []
@@ -111,7 +118,7 @@ def _arranged(
         if not scores.in_points:
             scores = from_counts(table, scores, counts_in(table, totals[0]))
             unused = [c.name for c in others if c not in (correct[0], totals[0])]
-            return Grid(table.file, models.cells(), [scores], unused)
+            return ScoreGrid(table.file, models.cells(), [scores], unused)
     if reading.metric and not named(others, words.METRIC):
         metric = table.column(reading.metric)
         grid = wide_grid(table, models, [metric], reading)
@@ -134,7 +141,7 @@ def _model_names(table: Table, given: Column, others: Sequence[Column]) -> Colum
     )
 
 
-def _models_in_columns(table: Table, reading: Reading, limits: Limits) -> Grid | ItemRows:
+def _models_in_columns(table: Table, reading: Reading, limits: Limits) -> ScoreGrid | ItemRows:
     text = [column for column in table.columns if not column.numeric and any(column.values)]
     ids = named(table.columns, words.ITEM)
     tasks = flagged(table, reading.family_column, sorted(text, key=lambda c: -len(c.values)))
@@ -174,7 +181,7 @@ def _long_results(
     others: list[Column],
     reading: Reading,
     limits: Limits,
-) -> Grid | ItemRows:
+) -> ScoreGrid | ItemRows:
     tasks, groups = _levels(tasks, others, reading)
     rest = [column for column in others if column.name != tasks.name]
     score = roles.score_column(table, rest, reading)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lacre.audit.sources import vocabulary as words
-from lacre.audit.sources.grid import Grid, Scores, asked_for, chosen
+from lacre.audit.sources.grid import ScoreGrid, Scores, asked_for, chosen
 from lacre.audit.sources.shapes import Reading
 from lacre.audit.sources.totals import agrees, column_that_is_the_mean, columns_behind, subtotals
 from lacre.audit.sources.vocabulary import is_descriptive, is_total, key
@@ -14,7 +14,7 @@ from lacre.notes import Note
 from lacre.tables.table import listed
 
 
-def choose(grid: Grid, reading: Reading) -> tuple[list[Scores], Scores | None]:
+def choose(grid: ScoreGrid, reading: Reading) -> tuple[list[Scores], Scores | None]:
     """The columns of scores and the published total, all in points. Adds to the grid's notes."""
     ignored = chosen(grid, reading.ignore, "--ignore")
     given = [c for c in grid.columns if c not in ignored and np.isfinite(c.values).any()]
@@ -52,7 +52,7 @@ def choose(grid: Grid, reading: Reading) -> tuple[list[Scores], Scores | None]:
     return _on_one_scale(grid, columns, reading), totals[0] if totals else None
 
 
-def _likely(grid: Grid, columns: Sequence[Scores]) -> tuple[list[Scores], list[Scores]]:
+def _likely(grid: ScoreGrid, columns: Sequence[Scores]) -> tuple[list[Scores], list[Scores]]:
     """Those that look like scores, and those that only a total could show to be."""
     names = {key(column.name) for column in columns}
     # Beside "en" and "fr", "de" and "id" are languages.
@@ -89,7 +89,7 @@ def _is_among(column: Scores, scores: Sequence[Scores]) -> bool:
     return bool(np.nanmin(others) / 2 <= low and high <= 2 * np.nanmax(others))
 
 
-def _one_level(grid: Grid, columns: list[Scores], totals: Sequence[Scores]) -> list[Scores]:
+def _one_level(grid: ScoreGrid, columns: list[Scores], totals: Sequence[Scores]) -> list[Scores]:
     """Subtotals or their parts, but not both, which would count each task twice."""
     groups = subtotals(columns) or subtotals(columns[::-1])
     parts = [part for members in groups.values() for part in members]
@@ -140,7 +140,9 @@ def _scalings(columns: Sequence[Scores], scale: int | None) -> Iterator[list[Sco
             yield [_in_points(column, scale) for column in columns]
 
 
-def _note_choice(grid: Grid, total: Scores, likely: list[Scores], behind: list[Scores]) -> None:
+def _note_choice(
+    grid: ScoreGrid, total: Scores, likely: list[Scores], behind: list[Scores]
+) -> None:
     kept = {column.name for column in behind}
     if left := [column.name for column in likely if column.name not in kept]:
         grid.notes.append(
@@ -153,7 +155,7 @@ def _note_choice(grid: Grid, total: Scores, likely: list[Scores], behind: list[S
         )
 
 
-def _on_one_scale(grid: Grid, columns: list[Scores], reading: Reading) -> list[Scores]:
+def _on_one_scale(grid: ScoreGrid, columns: list[Scores], reading: Reading) -> list[Scores]:
     if reading.scale == 100:
         return columns
     fractions = [column for column in columns if _is_fraction(column)]

@@ -47,7 +47,7 @@ class Scores:
 
 
 @dataclass
-class Grid:
+class ScoreGrid:
     file: str
     models: list[str]  # may repeat
     columns: list[Scores]
@@ -96,7 +96,9 @@ def from_counts(table: Table, correct: Scores, out_of: NDArray[np.float64]) -> S
     return Scores(correct.name, values, np.full(len(values), np.inf), True, whole, out_of)
 
 
-def wide_grid(table: Table, models: Column, columns: Sequence[Column], reading: Reading) -> Grid:
+def wide_grid(
+    table: Table, models: Column, columns: Sequence[Column], reading: Reading
+) -> ScoreGrid:
     """A row for each model. Other rows may give item counts, weights or an average."""
     names = models.cells()
     labels = [key(name) for name in names]
@@ -107,7 +109,7 @@ def wide_grid(table: Table, models: Column, columns: Sequence[Column], reading: 
         for row, name in enumerate(names)
         if row not in (count_row, weight_row) and not is_summary(name)
     ]
-    grid = Grid(table.file, [names[row] for row in rows], [])
+    grid = ScoreGrid(table.file, [names[row] for row in rows], [])
     if summaries := [name for name in names if is_summary(name)]:
         grid.notes.append(Note("These rows are not models: {rows}.", rows=listed(summaries)))
     body = replace(table, given_decimal=table.decimal).take(np.array(rows, np.intp))
@@ -136,7 +138,9 @@ def wide_grid(table: Table, models: Column, columns: Sequence[Column], reading: 
     return grid
 
 
-def long_grid(table: Table, models: Column, tasks: Column, scores: Scores, limits: Limits) -> Grid:
+def long_grid(
+    table: Table, models: Column, tasks: Column, scores: Scores, limits: Limits
+) -> ScoreGrid:
     """A row for each model and task. A pair's second row belongs to a second entry of that name."""
     entries: dict[tuple[str, int], int] = {}
     seen: dict[tuple[str, str], int] = {}
@@ -158,14 +162,14 @@ def long_grid(table: Table, models: Column, tasks: Column, scores: Scores, limit
         replace(scores.take(task_rows), name=plain_name(task))
         for task, task_rows in zip(tasks.values, rows, strict=True)
     ]
-    return Grid(table.file, [name for name, _ in entries], columns)
+    return ScoreGrid(table.file, [name for name, _ in entries], columns)
 
 
-def joined(grids: Sequence[Grid], limits: Limits) -> Grid:
+def joined(grids: Sequence[ScoreGrid], limits: Limits) -> ScoreGrid:
     """Files may add models or columns. Where two score the same cell, the model is kept twice."""
     if len(grids) == 1:
         return grids[0]
-    whole = Grid(listed(grid.file for grid in grids), [], [])
+    whole = ScoreGrid(listed(grid.file for grid in grids), [], [])
     filled: list[set[str]] = []
     rows_of: dict[str, list[int]] = {}
     parts: dict[str, list[tuple[list[int], Scores]]] = {}
@@ -198,12 +202,12 @@ def asked_for(reading: Reading) -> list[str]:
     return grouped or list(reading.columns or ())
 
 
-def chosen(grid: Grid, names: Sequence[str], flag: str) -> list[Scores]:
+def chosen(grid: ScoreGrid, names: Sequence[str], flag: str) -> list[Scores]:
     places = matching(names, [c.name for c in grid.columns] + grid.unused, grid.file, flag)
     return [grid.columns[place] for place in places if place < len(grid.columns)]
 
 
-def _merged(whole: Grid, pieces: list[tuple[list[int], Scores]]) -> Scores:
+def _merged(whole: ScoreGrid, pieces: list[tuple[list[int], Scores]]) -> Scores:
     first = pieces[0][1]
     fractions = [not s.in_points and 0 < np.nanmax(s.values, initial=0) <= 1 for _, s in pieces]
     mixed = any(s.in_points or np.nanmax(s.values, initial=0) > 1 for _, s in pieces)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lacre.audit.sources.choosing import choose
-from lacre.audit.sources.grid import Grid, Scores
+from lacre.audit.sources.grid import ScoreGrid, Scores
 from lacre.audit.sources.names import excluded, kept_apart, matching
 from lacre.audit.sources.shapes import Leaderboard, Reading
 from lacre.audit.sources.totals import agrees, fitted_weights, misses, rounding
@@ -16,7 +16,7 @@ from lacre.notes import Note
 from lacre.tables.table import listed
 
 
-def leaderboard(grid: Grid, reading: Reading) -> Leaderboard:
+def leaderboard(grid: ScoreGrid, reading: Reading) -> Leaderboard:
     if grid.groups and not (reading.families or reading.columns):
         reading = replace(reading, families=grid.groups)
     models = kept_apart(grid.models)
@@ -55,7 +55,7 @@ def leaderboard(grid: Grid, reading: Reading) -> Leaderboard:
     )
 
 
-def _check_columns(grid: Grid, columns: Sequence[Scores]) -> None:
+def _check_columns(grid: ScoreGrid, columns: Sequence[Scores]) -> None:
     names = {key(column.name) for column in columns}
     if names in MODE_NAMES:
         raise InputError(
@@ -76,7 +76,7 @@ def _check_columns(grid: Grid, columns: Sequence[Scores]) -> None:
             )
 
 
-def _note_columns(grid: Grid, columns: Sequence[Scores]) -> None:
+def _note_columns(grid: ScoreGrid, columns: Sequence[Scores]) -> None:
     used = dict.fromkeys(column.name for column in columns)
     grid.notes.insert(0, Note("Used as scores: {columns}.", columns=listed(used)))
     names = dict.fromkeys([column.name for column in grid.columns] + grid.unused)
@@ -84,7 +84,7 @@ def _note_columns(grid: Grid, columns: Sequence[Scores]) -> None:
         grid.notes.insert(1, Note("Not used as scores: {columns}.", columns=listed(unused)))
 
 
-def _grouped(grid: Grid, columns: list[Scores], reading: Reading) -> list[Scores]:
+def _grouped(grid: ScoreGrid, columns: list[Scores], reading: Reading) -> list[Scores]:
     if not reading.families:
         return columns
     names = [column.name for column in columns]
@@ -108,7 +108,7 @@ def _grouped(grid: Grid, columns: list[Scores], reading: Reading) -> list[Scores
     return families
 
 
-def _complete_rows(grid: Grid, columns: Sequence[Scores]) -> np.ndarray:
+def _complete_rows(grid: ScoreGrid, columns: Sequence[Scores]) -> np.ndarray:
     missing = np.isnan([column.values for column in columns])
     complete = np.flatnonzero(~missing.any(axis=0))
     dropped = [grid.models[row] for row in np.flatnonzero(missing.any(axis=0))]
@@ -133,7 +133,7 @@ def _complete_rows(grid: Grid, columns: Sequence[Scores]) -> np.ndarray:
     return complete
 
 
-def _items(grid: Grid, families: Sequence[Scores], rows: np.ndarray) -> tuple[int, ...] | None:
+def _items(grid: ScoreGrid, families: Sequence[Scores], rows: np.ndarray) -> tuple[int, ...] | None:
     counts = [family.out_of for family in families]
     if len(families) == 1 and counts[0] is None:
         counts = [c.values[rows] for c in grid.columns if key(c.name) in COUNT][:1] or counts
@@ -149,7 +149,7 @@ def _items(grid: Grid, families: Sequence[Scores], rows: np.ndarray) -> tuple[in
 
 
 def _weights(
-    grid: Grid, families: Sequence[Scores], items: tuple[int, ...] | None, total: Scores | None
+    grid: ScoreGrid, families: Sequence[Scores], items: tuple[int, ...] | None, total: Scores | None
 ) -> tuple[float, ...] | None:
     if any(family.weight is not None for family in families):
         if bad := [family.name for family in families if not (family.weight or 0) > 0]:
@@ -168,7 +168,7 @@ def _weights(
 
 
 def _against_total(
-    grid: Grid, total: Scores, families: Sequence[Scores], weights: Sequence[float] | None
+    grid: ScoreGrid, total: Scores, families: Sequence[Scores], weights: Sequence[float] | None
 ) -> Note:
     gaps = misses(total, families, weights)
     if not np.isfinite(gaps).any():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lacre.audit.sources.arrangements import interpret, varying_modes
-from lacre.audit.sources.grid import Grid, joined
+from lacre.audit.sources.grid import ScoreGrid, joined
 from lacre.audit.sources.harness.logs import read_harness
 from lacre.audit.sources.items import ItemRows, item_results
 from lacre.audit.sources.leaderboard import leaderboard
@@ -42,7 +42,7 @@ def read_results(
         interpret(table, name_from_file(table.file, names), modes, reading, limits)
         for table in tables
     ]
-    grids = [part for part in parts if isinstance(part, Grid)]
+    grids = [part for part in parts if isinstance(part, ScoreGrid)]
     items = [part for part in parts if isinstance(part, ItemRows)]
     if grids and items:
         raise InputError(

@@ -19,8 +19,8 @@ from lacre.open_sets.harden.ten_options import (
     REVIEW_COLUMN,
     WANTED,
     Decide,
-    Draft,
     Extension,
+    OptionDraft,
     check_unwritten,
     write_reviewed_set,
 )
@@ -122,7 +122,7 @@ def _review(extension: Extension, decide: Decide, folder: Path) -> None:
             return
 
 
-def _show(entry: OpenItem, draft: Draft, folder: Path) -> None:
+def _show(entry: OpenItem, draft: OptionDraft, folder: Path) -> None:
     note(entry.item.text)
     for number, plate in enumerate(entry.item.plates, 1):
         file = folder / f"plate-{number}.{plate.media_type.removeprefix('image/')}"
@@ -134,7 +134,7 @@ def _show(entry: OpenItem, draft: Draft, folder: Path) -> None:
         note(f"  +  {text}")
 
 
-def _verdict(draft: Draft) -> str | None:
+def _verdict(draft: OptionDraft) -> str | None:
     candidate, spare = draft.candidates[0], len(draft.candidates) - 1
     note(f"\nOption {WANTED - draft.lacking + 1} of {WANTED} ({spare} more to offer): {candidate}")
     while True:

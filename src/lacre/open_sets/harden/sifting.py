@@ -25,7 +25,7 @@ from lacre.open_sets.harden.blind import Panel, Sight, Tries, ask_panels
 from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.open_sets.harden.lineup import Lineup
 from lacre.open_sets.reading import OpenSet
-from lacre.open_sets.rows import Row, column_name
+from lacre.open_sets.rows import OpenRow, column_name
 from lacre.open_sets.writing import write_open_set
 from lacre.terms import Language
 
@@ -207,7 +207,7 @@ def _warnings(giveaways: Giveaways | None, tries: Sequence[Sequence[Tries]]) -> 
         )
 
 
-def _spec(row: Row) -> Keyed | None:
+def _spec(row: OpenRow) -> Keyed | None:
     cells = (value for name, value in row.columns.items() if column_name(name) == SPEC_COLUMN)
     stored = next(cells, None)
     if not stored or stored != stored:  # pandas writes a blank as NaN

@@ -35,7 +35,7 @@ _TELLING = re.compile(
 
 
 @dataclass
-class Draft:
+class OptionDraft:
     """An item whose options are text, on its way to ten."""
 
     options: tuple[str, ...]
@@ -89,7 +89,7 @@ class Extension:
         self.dataset, self.language = dataset, language
         self.digest = dataset.fingerprint()
         self.ids: list[str] = []
-        self.drafts: dict[int, Draft] = {}
+        self.drafts: dict[int, OptionDraft] = {}
         self.images = False
         self.refused: Counter[str] = Counter()
         self.proposed = self.screened_out = self.explanations_dropped = 0
@@ -97,7 +97,7 @@ class Extension:
         for number, row in enumerate(dataset.rows()):
             self.ids.append(row.id)
             if not (mentions(row.options.texts) or are_labels(row.options.texts)):
-                self.drafts[number] = Draft(row.options.texts, row.key)
+                self.drafts[number] = OptionDraft(row.options.texts, row.key)
                 self.images |= images and bool(row.shown)
 
     def gather(
@@ -175,7 +175,7 @@ class Extension:
             columns[name] = value
         return replace(entry, columns=columns, held_back=held_back)
 
-    def _take_proposals(self, draft: Draft, reply: str) -> None:
+    def _take_proposals(self, draft: OptionDraft, reply: str) -> None:
         for text in distractors.read_proposals(reply):
             self.proposed += 1
             if objection := draft.objection(text, draft.candidates):

@@ -5,8 +5,8 @@ import sys
 import zlib
 from typing import Any
 
-from lacre.audit.sources.harness.inspect_logs import Attempt, attempt_of, read_log
-from lacre.audit.sources.harness.runs import Run
+from lacre.audit.sources.harness.inspect_logs import SampleEpoch, attempt_of, read_log
+from lacre.audit.sources.harness.runs import LoggedRun
 from lacre.errors import InputError
 from lacre.tables.source import Source
 from lacre.tables.text import LARGEST_FILE, MIB, open_binary
@@ -24,7 +24,7 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 _DAMAGE = (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, OSError, RuntimeError)
 
 
-def read_archive(source: Source, cluster_field: str | None) -> Run | None:
+def read_archive(source: Source, cluster_field: str | None) -> LoggedRun | None:
     """None for a zip of another kind, such as a workbook."""
     claims = source.name.lower().endswith(".eval")
     try:
@@ -82,7 +82,7 @@ class _Archive:
         )
 
 
-def _attempts(archive: _Archive, cluster_field: str | None) -> list[Attempt]:
+def _attempts(archive: _Archive, cluster_field: str | None) -> list[SampleEpoch]:
     names = [n for n in archive.members if n.startswith("samples/") and n.endswith(".json")]
     # Summaries hold the scores without the transcripts, but they abridge the metadata.
     summaries = archive.members.get("summaries.json")

@@ -9,14 +9,14 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from lacre.audit.sources.harness.metrics import is_accuracy
-from lacre.audit.sources.harness.runs import Metric, Run, Task, count, number, section
+from lacre.audit.sources.harness.runs import LoggedRun, Metric, Task, count, number, section
 from lacre.notes import Note
 from lacre.tables.source import Source
 
 _GRADES = {"c": 1.0, "p": 0.5, "i": 0.0, "n": 0.0, "yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 
 
-class Attempt(NamedTuple):
+class SampleEpoch(NamedTuple):
     """A sample in one epoch."""
 
     item: str
@@ -31,7 +31,7 @@ def is_log(document: dict[str, Any]) -> bool:
     return section(document, "eval").keys() >= {"task", "model"}
 
 
-def attempt_of(sample: dict[str, Any], cluster_field: str | None) -> Attempt:
+def attempt_of(sample: dict[str, Any], cluster_field: str | None) -> SampleEpoch:
     failed = bool(sample.get("error"))
     scorers = section(sample, "scores") or {"score": section(sample, "score")}
     scores = {}
@@ -42,7 +42,7 @@ def attempt_of(sample: dict[str, Any], cluster_field: str | None) -> Attempt:
                 scores[Metric(scorer, key)] = grade
     prompt = sample.get("input")
     cluster = section(sample, "metadata").get(cluster_field) if cluster_field else None
-    return Attempt(
+    return SampleEpoch(
         str(sample["id"]),
         str(sample.get("epoch", 1)),
         scores,
@@ -53,7 +53,7 @@ def attempt_of(sample: dict[str, Any], cluster_field: str | None) -> Attempt:
     )
 
 
-def read_log(header: dict[str, Any], attempts: Iterable[Attempt], source: Source) -> Run:
+def read_log(header: dict[str, Any], attempts: Iterable[SampleEpoch], source: Source) -> LoggedRun:
     spec, results = header["eval"], section(header, "results")
     epochs = count(section(spec, "config").get("epochs")) or 1
     latest = list({(attempt.item, attempt.epoch): attempt for attempt in attempts}.values())
@@ -62,7 +62,7 @@ def read_log(header: dict[str, Any], attempts: Iterable[Attempt], source: Source
     task.expected = (count(results.get("total_samples")) or 0) // epochs or None
     task.items = (count(results.get("completed_samples")) or 0) // epochs or task.expected
     task.repeated |= epochs > 1
-    run = Run(str(spec["model"]), {str(spec["task"]).rpartition("/")[2]: task})
+    run = LoggedRun(str(spec["model"]), {str(spec["task"]).rpartition("/")[2]: task})
     run.stamp = _in_utc(str(spec.get("created") or ""))
     if header.get("status") != "success":
         run.unfinished = True
@@ -95,7 +95,7 @@ def _in_utc(created: str) -> str:
     return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat()
 
 
-def _task(attempts: list[Attempt]) -> Task:
+def _task(attempts: list[SampleEpoch]) -> Task:
     task = Task()
     grades: dict[Metric, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for attempt in attempts:

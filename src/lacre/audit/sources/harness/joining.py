@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lacre.audit.sources.harness import metrics
 from lacre.audit.sources.harness.metrics import Choice
-from lacre.audit.sources.harness.runs import Run, Task, listed
+from lacre.audit.sources.harness.runs import LoggedRun, Task, listed
 from lacre.audit.sources.harness.selection import families_of, only
 from lacre.audit.sources.shapes import ItemResults, Leaderboard, Reading, Results
 from lacre.errors import InputError
@@ -18,7 +18,7 @@ MOST_CELLS = 50_000_000
 _Logs = Mapping[str, Sequence[Task]]  # each task's logs, in the order of the rows
 
 
-def join(rows: Sequence[Run], reading: Reading, notes: list[Note]) -> Results:
+def join(rows: Sequence[LoggedRun], reading: Reading, notes: list[Note]) -> Results:
     families = families_of(rows, reading, notes)
     logs = {task: [row.tasks[task] for row in rows] for own in families.values() for task in own}
     by_task = metrics.choose_metrics(logs, reading, per_item=False)
@@ -59,7 +59,7 @@ def _is_partial(log: Task) -> bool:
     return bool(log.totals) and len(log.logged) < (log.expected or 0)
 
 
-def _checks(rows: Sequence[Run], chosen: Mapping[str, Choice]) -> Iterator[Note]:
+def _checks(rows: Sequence[LoggedRun], chosen: Mapping[str, Choice]) -> Iterator[Note]:
     """Where the samples do not tell the same story as the harness's own totals."""
     partial, unscored, differing = [], [], []
     for row in rows:
@@ -86,7 +86,7 @@ def _checks(rows: Sequence[Run], chosen: Mapping[str, Choice]) -> Iterator[Note]
 
 
 def _item_results(
-    rows: Sequence[Run],
+    rows: Sequence[LoggedRun],
     families: dict[str, list[str]],
     chosen: Mapping[str, Choice],
     reading: Reading,
@@ -173,7 +173,7 @@ def _clusters(items: Mapping[str, list[str]], logs: _Logs, field: str) -> NDArra
 
 
 def _leaderboard(
-    rows: Sequence[Run],
+    rows: Sequence[LoggedRun],
     families: dict[str, list[str]],
     chosen: Mapping[str, Choice],
     notes: list[Note],

@@ -5,7 +5,7 @@ from math import inf, isclose
 from pathlib import PurePath
 from typing import Any
 
-from lacre.audit.sources.harness.runs import Metric, Run, Task, count, number, section
+from lacre.audit.sources.harness.runs import LoggedRun, Metric, Task, count, number, section
 from lacre.tables.source import Source
 
 STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d[-:_]\d\d[-:_]\d\d(?:\.\d+)?|\d{8}_\d{6}")
@@ -28,7 +28,7 @@ def is_results(document: dict[str, Any]) -> bool:
     )
 
 
-def read_results(document: dict[str, Any], source: Source) -> Run:
+def read_results(document: dict[str, Any], source: Source) -> LoggedRun:
     results = document["results"]
     groups = {
         group: [str(member) for member in members]
@@ -41,7 +41,7 @@ def read_results(document: dict[str, Any], source: Source) -> Run:
     }
     leaves = {name: task for name, task in tasks.items() if name not in summaries and task.totals}
     generic = STAMP.sub("", stem_of(source)).strip("_") == "results"
-    return Run(
+    return LoggedRun(
         model_in(document) or (folder_name(source) if generic else "") or stem_of(source),
         leaves or tasks,
         stamp=stamp_of(source),

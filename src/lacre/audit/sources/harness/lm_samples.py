@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from lacre.audit.sources.harness import lm_results
 from lacre.audit.sources.harness.metrics import is_accuracy
-from lacre.audit.sources.harness.runs import Metric, Run, Task, number, section
+from lacre.audit.sources.harness.runs import LoggedRun, Metric, Task, number, section
 from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.jsonl import first_object
@@ -135,11 +135,11 @@ def _agree(prediction: object, answer: object, is_open: bool) -> bool:
 class LmRuns:
     """Results files are added first. A run is known by its folder and its timestamp."""
 
-    given: list[Run] = field(default_factory=list)  # by results files
-    made: list[Run] = field(default_factory=list)  # from samples without one
+    given: list[LoggedRun] = field(default_factory=list)  # by results files
+    made: list[LoggedRun] = field(default_factory=list)  # from samples without one
     one_folder: bool = False  # holds all the samples, so that it cannot tell models apart
-    _beside: dict[tuple[str, str], Run | None] = field(default_factory=dict)
-    _from_samples: dict[tuple[str, str, str], Run] = field(default_factory=dict)
+    _beside: dict[tuple[str, str], LoggedRun | None] = field(default_factory=dict)
+    _from_samples: dict[tuple[str, str, str], LoggedRun] = field(default_factory=dict)
 
     def task_for(self, source: Source, model: str = "", name: str = "") -> Task:
         """The task that this file's samples belong to. Few files state their model or task."""
@@ -176,7 +176,7 @@ class LmRuns:
             return stem, "samples"
         return "", ""
 
-    def _results_of(self, folder: str, stamp: str) -> Run | None:
+    def _results_of(self, folder: str, stamp: str) -> LoggedRun | None:
         same_time = [run for run in self.given if run.stamp == stamp]
         same_place = [run for run in same_time if run.folder == folder]
         # lmms-eval stamps to the second, so runs launched together can share a stamp.
@@ -184,10 +184,10 @@ class LmRuns:
         return found[0] if len(found) == 1 else None
 
 
-def _named_run(source: Source, model: str, called: str) -> Run:
+def _named_run(source: Source, model: str, called: str) -> LoggedRun:
     stamp = lm_results.stamp_of(source)
     name = model or called or lm_results.folder_name(source) or stamp or source.name
-    run = Run(name, stamp=stamp, folder=str(lm_results.place_of(source).parent))
+    run = LoggedRun(name, stamp=stamp, folder=str(lm_results.place_of(source).parent))
     if not model:
         run.notes.append(
             Note(
@@ -199,7 +199,7 @@ def _named_run(source: Source, model: str, called: str) -> Run:
     return run
 
 
-def _results_beside(samples: Path | None, stamp: str) -> Run | None:
+def _results_beside(samples: Path | None, stamp: str) -> LoggedRun | None:
     if samples is None:
         return None
     for path in sorted(samples.parent.glob("*results*.json*")):

@@ -11,7 +11,7 @@ from typing import Any
 
 from lacre.audit.sources.harness import inspect_logs, lm_results, lm_samples, own_outputs
 from lacre.audit.sources.harness.joining import join
-from lacre.audit.sources.harness.runs import Run, section
+from lacre.audit.sources.harness.runs import LoggedRun, section
 from lacre.audit.sources.harness.selection import rows_of
 from lacre.audit.sources.shapes import Reading, Results
 from lacre.errors import InputError
@@ -56,7 +56,7 @@ def read_harness(sources: Sequence[Source | Path], reading: Reading) -> Results 
 class _Found:
     reading: Reading
     files: dict[str, list[Source]] = field(default_factory=dict)  # by the kind that can be joined
-    _runs: list[Run] = field(default_factory=list)
+    _runs: list[LoggedRun] = field(default_factory=list)
     _lm: lm_samples.LmRuns = field(default_factory=lm_samples.LmRuns)
     _samples: list[tuple[Source, dict[str, Any] | None]] = field(default_factory=list)
     _seen: dict[Path, bool] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from lacre.audit.sources.harness.runs import Metric, Run, Task, listed
+from lacre.audit.sources.harness.runs import LoggedRun, Metric, Task, listed
 from lacre.audit.sources.shapes import Reading
 from lacre.errors import InputError
 from lacre.notes import Note
@@ -22,14 +22,14 @@ def is_score_report(document: dict[str, Any]) -> bool:
     return is_list_of(runs, dict) and all(run.keys() >= keys for run in runs)
 
 
-def read_score_report(report: dict[str, Any], source: Source, reading: Reading) -> list[Run]:
+def read_score_report(report: dict[str, Any], source: Source, reading: Reading) -> list[LoggedRun]:
     named = {*(reading.columns or ()), *reading.ignore}.union(*(reading.families or {}).values())
     by_subject = reading.family_column in ("subject", "by_subject") or any(
         named & run.get("by_subject", {}).keys() - run.get("by_discipline", {}).keys()
         for run in report["runs"]
     )
     return [
-        Run(
+        LoggedRun(
             str(run["model"]),
             _tasks(run.get("by_subject" if by_subject else "by_discipline") or {_WHOLE_TEST: run}),
             folder=source.name,
@@ -40,7 +40,7 @@ def read_score_report(report: dict[str, Any], source: Source, reading: Reading) 
     ]
 
 
-def read_sittings(document: dict[str, Any], source: Source) -> list[Run]:
+def read_sittings(document: dict[str, Any], source: Source) -> list[LoggedRun]:
     """The latest count of each sitting that stands, from a board or from a counts file."""
     if document["format"] == "lacre.counts":
         from lacre.formats.counts import CountsFile  # pydantic is slow to import
@@ -63,7 +63,7 @@ def read_sittings(document: dict[str, Any], source: Source) -> list[Run]:
     for place, sitting in enumerate(standing, 1):
         entrant, latest = sitting["entrant"], sitting["counts"][-1]
         runs.append(
-            Run(
+            LoggedRun(
                 str(entrant["name"] if isinstance(entrant, dict) else entrant),
                 _tasks(latest["families"] if split else {_WHOLE_TEST: latest}),
                 stamp=f"#{place}",  # Namesakes with equal counts are still two sittings.
@@ -76,7 +76,7 @@ def read_sittings(document: dict[str, Any], source: Source) -> list[Run]:
     return runs
 
 
-def in_setting(runs: list[Run], wanted: str | None, notes: list[Note]) -> list[Run]:
+def in_setting(runs: list[LoggedRun], wanted: str | None, notes: list[Note]) -> list[LoggedRun]:
     """The runs in the mode or presentation asked for, named by it wherever they differ."""
     if wanted:
         parts = {part.strip() for part in wanted.casefold().split("/")}
@@ -115,7 +115,7 @@ def _names_of(setting: str) -> set[str]:
     return {mode, configuration, configuration.partition(" ")[0]}
 
 
-def _overalls(runs: list[Run]) -> list[Run]:
+def _overalls(runs: list[LoggedRun]) -> list[LoggedRun]:
     """MMMU-Pro's overall: one model and mode, in vision and in standard with all its options."""
     visions = {(run.model, run.setting): run for run in runs}
     overalls = []
@@ -137,7 +137,7 @@ def _overalls(runs: list[Run]) -> list[Run]:
     return overalls
 
 
-def _sizes(run: Run) -> dict[str, int | None]:
+def _sizes(run: LoggedRun) -> dict[str, int | None]:
     return {name: task.items for name, task in run.tasks.items()}
 
 

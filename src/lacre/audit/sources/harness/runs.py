@@ -38,7 +38,7 @@ class Task:
 
 
 @dataclass
-class Run:
+class LoggedRun:
     model: str
     tasks: dict[str, Task] = field(default_factory=dict)
     label: str = ""  # its name among the others, where that is more than the model

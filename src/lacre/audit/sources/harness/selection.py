@@ -6,15 +6,15 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
-from lacre.audit.sources.harness.runs import Run, listed
+from lacre.audit.sources.harness.runs import LoggedRun, listed
 from lacre.audit.sources.shapes import Reading
 from lacre.errors import InputError
 from lacre.notes import Note
 
 
-def rows_of(runs: Sequence[Run], reading: Reading, notes: list[Note]) -> list[Run]:
+def rows_of(runs: Sequence[LoggedRun], reading: Reading, notes: list[Note]) -> list[LoggedRun]:
     """A row for each model, or for each time that it took the same task."""
-    namesakes: dict[str, list[Run]] = defaultdict(list)
+    namesakes: dict[str, list[LoggedRun]] = defaultdict(list)
     for run in runs:
         namesakes[run.name].append(run)
     rows = [row for same in namesakes.values() for row in _joined(_distinct(same, notes), notes)]
@@ -35,7 +35,9 @@ def rows_of(runs: Sequence[Run], reading: Reading, notes: list[Note]) -> list[Ru
     return scored
 
 
-def families_of(rows: Sequence[Run], reading: Reading, notes: list[Note]) -> dict[str, list[str]]:
+def families_of(
+    rows: Sequence[LoggedRun], reading: Reading, notes: list[Note]
+) -> dict[str, list[str]]:
     """The tasks of each family, all of which every row has."""
     names = _Names(rows)
     tasks = names.expand(reading.columns) if reading.columns else names.tasks
@@ -86,7 +88,7 @@ def only(families: dict[str, list[str]], tasks: Iterable[str]) -> dict[str, list
 class _Names:
     """What a user may call tasks: by name, by their group's name, or by a pattern."""
 
-    def __init__(self, rows: Sequence[Run]) -> None:
+    def __init__(self, rows: Sequence[LoggedRun]) -> None:
         self.tasks = list(dict.fromkeys(task for row in rows for task in row.tasks))
         self._groups = {group: members for row in rows for group, members in row.groups.items()}
 
@@ -112,14 +114,14 @@ class _Names:
         return found
 
 
-def _has_scores(row: Run) -> bool:
+def _has_scores(row: LoggedRun) -> bool:
     return any(task.metrics for task in row.tasks.values())
 
 
-def _distinct(runs: list[Run], notes: list[Note]) -> list[Run]:
+def _distinct(runs: list[LoggedRun], notes: list[Note]) -> list[LoggedRun]:
     """One model's runs, without copies of a log and without failures that were retried."""
     finished = {run.job for run in runs if run.job and not run.unfinished}
-    kept: dict[str, list[Run]] = defaultdict(list)
+    kept: dict[str, list[LoggedRun]] = defaultdict(list)
     for run in runs:
         copied = run.stamp and any(run.tasks == other.tasks for other in kept[run.stamp])
         if copied or (run.unfinished and run.job in finished):
@@ -131,8 +133,8 @@ def _distinct(runs: list[Run], notes: list[Note]) -> list[Run]:
     return [run for stamp in sorted(kept) for run in kept[stamp]]
 
 
-def _joined(runs: list[Run], notes: list[Note]) -> list[Run]:
-    rows: list[Run] = []
+def _joined(runs: list[LoggedRun], notes: list[Note]) -> list[LoggedRun]:
+    rows: list[LoggedRun] = []
     for run in runs:
         free = [row for row in rows if not run.setting and row.tasks.keys().isdisjoint(run.tasks)]
         if row := min(free, key=lambda row: row.folder != run.folder, default=None):
@@ -166,7 +168,7 @@ def _joined(runs: list[Run], notes: list[Note]) -> list[Run]:
     return rows
 
 
-def _without(rows: list[Run], excluded: Sequence[str]) -> list[Run]:
+def _without(rows: list[LoggedRun], excluded: Sequence[str]) -> list[LoggedRun]:
     kept = rows
     for name in excluded:
         wanted = name.strip().casefold()
