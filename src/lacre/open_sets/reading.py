@@ -129,8 +129,9 @@ def survey(path: Path, encoding: str | None = None) -> OpenSet:
             raise row.place.fault("the limit is {most} items. Split it.", most=f"{MOST_ITEMS:,}")
         for number, stored in row.images.items():
             if isinstance(stored, Path) and stored not in files:
-                with _opening(row, number):
-                    _check_file(stored)
+                with _opening(row, number):  # Of a PNG or a JPEG only the signature is read.
+                    if not _media_type(_read_image(stored, 8)):
+                        _load_plate(stored)
                 files[stored] = None
         counts[len(row.options.texts)] += 1
         held_back += len(row.images) - len(row.shown)
@@ -244,18 +245,12 @@ def _shards(path: Path) -> list[Path]:
 def _load_plate(stored: bytes | Path) -> Plate:
     """PNG and JPEG bytes are kept as they are, and other formats become PNG.
 
-    Like `_check_file`, raises `ValueError` with the fault, worded to follow the image's name.
+    Like `_read_image`, raises `ValueError` with the fault, worded to follow the image's name.
     """
     data = stored if isinstance(stored, bytes) else _read_image(stored, LARGEST_IMAGE)
     if media_type := _media_type(data):
         return Plate(media_type=media_type, data=data)
     return Plate(media_type="image/png", data=_as_png(data))
-
-
-def _check_file(path: Path) -> None:
-    """Of a PNG or a JPEG only the signature is read."""
-    if not _media_type(_read_image(path, 8)):
-        _load_plate(path)
 
 
 def _read_image(path: Path, most: int) -> bytes:

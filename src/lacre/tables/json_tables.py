@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -135,7 +135,7 @@ def _text(value: Any) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()  # lone surrogates
 
 
-def is_list_of(values: Any, kind: type) -> bool:
+def is_list_of(values: Any, kind: type) -> TypeGuard[list[Any]]:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
 
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lacre.audit.sources.choosing import choose
+from lacre.audit.sources.choosing import agrees, choose, fitted_weights, misses, rounding
 from lacre.audit.sources.grid import ScoreGrid, Scores
 from lacre.audit.sources.names import excluded, kept_apart, matching
 from lacre.audit.sources.shapes import Leaderboard, Reading
-from lacre.audit.sources.totals import agrees, fitted_weights, misses, rounding
 from lacre.audit.sources.vocabulary import COUNT, MODE_NAMES, key
 from lacre.errors import InputError
 from lacre.notes import Note
@@ -25,11 +24,8 @@ def leaderboard(grid: ScoreGrid, reading: Reading) -> Leaderboard:
     if not len(rows):
         raise InputError("{file} has no scores left to compare.", file=grid.file)
     renamed = [models[row] for row in rows if models[row] != grid.models[row]]
-    grid = replace(
-        grid,
-        models=[models[row] for row in rows],
-        columns=[column.take(rows) for column in grid.columns],
-    )
+    kept = [column.take(rows) for column in grid.columns]
+    grid = replace(grid, models=[models[row] for row in rows], columns=kept)
     columns, total = choose(grid, reading)
     _check_columns(grid, columns)
     _note_columns(grid, columns)

@@ -51,6 +51,10 @@ class OptionDraft:
     def is_open(self) -> bool:
         return bool(self.lacking and self.candidates)
 
+    @property
+    def has_repeats(self) -> bool:
+        return any(same_option(*pair) for pair in combinations(self.options, 2))
+
     def settle(self, text: str | None) -> None:
         """`text` joins the item in place of its next candidate. None rejects that candidate."""
         del self.candidates[0]
@@ -155,7 +159,7 @@ class Extension:
                 {"id": name, "options": WANTED - it.lacking} for name, it in drafts if it.lacking
             ],
             "options_are_pictures": [it for n, it in enumerate(self.ids) if n not in self.drafts],
-            "repeat_an_option": [name for name, draft in drafts if _repeats(draft.options)],
+            "repeat_an_option": [name for name, draft in drafts if draft.has_repeats],
             "explanations_dropped": self.explanations_dropped,
             "columns_dropped": sorted(self.columns_dropped),
         }
@@ -201,10 +205,6 @@ class Extension:
             settings={"dataset": self.digest, "language": self.language, "images": self.images},
             with_images=self.images,
         )
-
-
-def _repeats(options: Sequence[str]) -> bool:
-    return any(same_option(*pair) for pair in combinations(options, 2))
 
 
 class _Verdict(Record):
