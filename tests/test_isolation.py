@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 from functools import partial
 
@@ -62,3 +63,13 @@ def test_a_job_that_hangs_is_killed(monkeypatch):
 
     with pytest.raises(OverCapError):
         run(isolated.wait, seconds=1)
+
+
+def test_a_temporary_folder_with_a_long_name_will_do(tmp_path):
+    (folder := tmp_path / ("long" * 30)).mkdir()
+    script = "from lacre.isolation import *; print(run_isolated(int, Cap(20, 200), preloaded='os'))"
+    env = os.environ | {"TMPDIR": str(folder)}
+
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True)
+
+    assert done.stdout.split() == [b"0"], done.stderr

@@ -5,9 +5,12 @@ the job left in memory or in a library's cache goes with it, and only its result
 """
 
 import multiprocessing
+import os
 import sys
+import tempfile
 import traceback
 from collections.abc import Callable
+from multiprocessing import util
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
@@ -16,6 +19,7 @@ from lacre.errors import LacreError
 
 Result = TypeVar("Result")
 
+_LONGEST_FOLDER = 64
 _PATIENCE = 6
 """Times the cap that a job may take by the clock, since on a busy machine it mostly waits."""
 
@@ -42,6 +46,7 @@ def run_isolated(job: Callable[[], Result], cap: Cap, *, preloaded: str) -> Resu
     else:
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload([preloaded])
+        _make_socket_folder()
     receiving, sending = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(job, cap, sending))
     with receiving:
@@ -75,6 +80,16 @@ def limit_this_process(cap: Cap) -> None:
             _, most = resource.getrlimit(kind)
             if most == resource.RLIM_INFINITY or limit < most:
                 resource.setrlimit(kind, (limit, limit))
+
+
+def _make_socket_folder() -> None:
+    """The fork server listens in a private temporary folder, and a socket's path must be short."""
+    if len(os.fsencode(usual := tempfile.gettempdir())) > _LONGEST_FOLDER:
+        tempfile.tempdir = "/tmp"  # noqa: S108 - only the parent of that folder
+        try:
+            util.get_temp_dir()
+        finally:
+            tempfile.tempdir = usual
 
 
 def _work(job: Callable[[], object], cap: Cap, sending: Connection) -> None:
