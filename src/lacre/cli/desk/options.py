@@ -9,7 +9,7 @@ def command(test: TestArgument = None, folder: DeskOption = None,
 
 import shlex
 import sys
-import threading
+import time
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -105,13 +105,12 @@ def next_command(words: list[str], folder: Path | None) -> str:
     return shlex.join(["lacre", "desk", *words, *(["--desk", str(folder)] if folder else [])])
 
 
-def show_page(link: str, no_browser: bool, done: threading.Event | None = None) -> None:
-    """Print and open a page's link, then wait for Ctrl-C or until `done` is set."""
+def show_page(link: str, no_browser: bool) -> None:
+    """Print and open a page's link, then wait for Ctrl-C."""
     with suppress(KeyboardInterrupt):
         typer.echo(link)
         note("The link works once, on this machine. Press Ctrl-C when you have finished.")
         if not no_browser:
             webbrowser.open(link)
-        done = done or threading.Event()
-        while not done.wait(0.5):  # an endless wait would not hear Ctrl-C on Windows
-            pass
+        while True:
+            time.sleep(60)

@@ -13,7 +13,7 @@ from lacre.formats import counts
 
 
 def needing_consent(desk: Desk, exam: Exam) -> list[Sitting]:
-    """Sittings with an odd sheet whose count is ready to leave the desk for the first time."""
+    """Sittings with a giveaway sheet whose count is ready to leave the desk for the first time."""
     return [
         entry.sitting
         for entry in standings(desk, exam)
@@ -26,7 +26,7 @@ def export_counts(
 ) -> counts.CountsFile:
     """Build the file, write it to `out` if given, and record that its counts have left.
 
-    A count that has never left is held back while its markings disagree, and so is an odd
+    A count that has never left is held back while its markings disagree, and so is a giveaway
     sheet's unless its sitting's id is in `consented`. The sitting itself is always listed.
     """
     with desk.ledger.atomic():
