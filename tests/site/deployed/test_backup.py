@@ -2,9 +2,11 @@
 
 import json
 import os
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count, takewhile
+from pathlib import Path
 from threading import Event
 from types import SimpleNamespace
 
@@ -48,10 +50,10 @@ def empty_database():
         )
 
 
-def rows_in(file):
+def rows_in(file, passphrase=PASSPHRASE):
     return {
         name: sorted(json.dumps(json.loads(line), sort_keys=True) for line in data.splitlines())
-        for name, data in Backup.unlock(file, PASSPHRASE).parts()
+        for name, data in Backup.unlock(file, passphrase).parts()
     }
 
 
@@ -74,6 +76,25 @@ def test_a_site_goes_through_both_databases_unchanged_and_serves(
         assert json.loads(Person().get(server, "board-json", exam.pk).body) == board
     checks = json.loads(lacre("doctor", *home, "--json", env=env, cwd=tmp_path).stdout)["checks"]
     assert [check for check in checks if check["status"] == "failed"] == []
+
+
+def test_the_first_releases_backup_is_migrated_whole_into_either_database(
+    lacre, tmp_path, passphrase, empty_database
+):
+    with tarfile.open(Path(__file__).parents[2] / "releases/1.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    old, new, words = (tmp_path / name for name in ("site.backup", "new.backup", "backup.txt"))
+    home, env = ("--home", tmp_path / "restored"), empty_database()
+
+    restored = lacre("restore", old, *home, "--passphrase-file", words, env=env)
+    assert restored.returncode == 0, restored.stderr
+    assert lacre("backup", new, *home, *passphrase, env=env).returncode == 0
+
+    then, now = rows_in(old, words.read_text()), rows_in(new)
+    items = [json.loads(row) for row in now["site.Item/1.jsonl"]]
+    assert all(item.pop("identity") for item in items)
+    assert sorted(json.dumps(item, sort_keys=True) for item in items) == then["site.Item/1.jsonl"]
+    assert len(now["site.OnlineSitting/1.jsonl"]) == len(then["site.Turn/1.jsonl"]) == 21
 
 
 def test_a_backup_of_a_busy_site_has_what_was_saved_before_it(
