@@ -83,3 +83,11 @@ def test_figures_follow_the_language():
     assert percent(16.66) == "16.7%"
     assert [clock(65), clock(3725)] == ["1:05", "1:02:05"]
     assert duration(5400).split() == ["1", "h", "30", "min"]
+
+
+def test_a_fixed_term_follows_each_reader_and_not_the_first():
+    template = make_environment().from_string("{{ 'practice'|term|capitalize }}")
+
+    with speaking("es"):
+        assert template.render() == "Práctica"
+    assert template.render() == "Practice"

@@ -4,7 +4,14 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import (
+    BaseLoader,
+    ChoiceLoader,
+    Environment,
+    PackageLoader,
+    StrictUndefined,
+    pass_context,
+)
 
 from lacre.pages import display, translation
 
@@ -32,8 +39,13 @@ def make_environment(*loaders: BaseLoader) -> Environment:
         mentioned=_on_first_use("lacre.drawing.markup", "mentioned"),
     )
     for name in ("term", "number", "percent", "day", "clock", "duration"):
-        environment.filters[name] = getattr(display, name)
+        environment.filters[name] = _at_each_use(getattr(display, name))
     return environment
+
+
+def _at_each_use(show: Callable[..., object]) -> Callable[..., object]:
+    """Jinja would work out a constant's filter once, in the first reader's language."""
+    return pass_context(lambda _, *arguments, **options: show(*arguments, **options))
 
 
 def _on_first_use(module: str, name: str) -> Callable[..., object]:

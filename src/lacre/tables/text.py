@@ -58,7 +58,8 @@ def open_text(file: Source | Path, *, limit: int = LARGEST_FILE) -> Iterator[Tex
             yield stack.enter_context(io.TextIOWrapper(data, encoding))
         except UnicodeError as error:
             raise InputError(
-                "{file} is not valid {encoding} text. Save it as UTF-8.",
+                "{file} is not valid {encoding} text. Save it as UTF-8. At the command line, "
+                "--encoding can name its encoding instead.",
                 file=source,
                 encoding=encoding,
             ) from error

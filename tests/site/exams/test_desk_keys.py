@@ -10,6 +10,7 @@ from lacre.secrecy.envelopes import PrivateKey
 from lacre.secrecy.opening import open_envelope
 from lacre.site.exams import assembly, lifecycle
 from lacre.site.exams.exports import export_seals
+from lacre.site.exams.lifecycle import open_exam
 from lacre.site.intake.keys import current_keys
 from lacre.site.models import Exam, Seat
 from lacre.site.review.reviewing import finish_review, take_next
@@ -156,6 +157,17 @@ def test_each_desk_is_sent_the_sheets_that_it_can_read(exam, operator, paste, pa
     assert sent_to(SHEETS_KEY) == [earlier.pk]
 
 
+def test_an_author_is_told_which_items_to_seal_again(mixed, operator, page_of):
+    one, two, _ = (placed.item for placed in mixed.placements.all())
+    told = "edit it and give its answer again"
+    assert [told in page_of("item", item.pk) for item in (one, two)] == [True, False]
+    assert told in page_of("my-items")
+
+    open_exam(mixed, actor=operator, despite_former_seals=True)
+
+    assert told not in page_of("item", one.pk) + page_of("my-items")
+
+
 def test_the_warnings_are_accessible(site, page, operator, exam, empty_draft, paste):
     item, reviewer = write_item(operator), make_user("reviewer")
     assembly.choose_items(empty_draft, [item.pk], actor=operator)
@@ -165,6 +177,7 @@ def test_the_warnings_are_accessible(site, page, operator, exam, empty_draft, pa
     sign_in(page, site, operator)
 
     drafted = [("test", empty_draft.pk), ("open", empty_draft.pk)]
+    drafted += [("my-items",), ("item", item.pk)]
     for route, *parts in [("keys",), *drafted, ("test", exam.pk), ("reviews",)]:
         page.goto(site + reverse(route, args=parts))
         assert page.locator("#former-seals, #at-stake").is_visible()

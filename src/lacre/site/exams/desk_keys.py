@@ -9,7 +9,7 @@ from django.utils import timezone
 from lacre.errors import InputError
 from lacre.site.intake.keys import current_keys, set_keys
 from lacre.site.log import Action
-from lacre.site.models import Exam, Item, LogEntry, Sitting, User
+from lacre.site.models import Exam, Item, LogEntry, Sitting, State, User
 from lacre.terms import Pool
 
 
@@ -31,6 +31,11 @@ def replace_keys(*, sheets: str, seals: str, actor: User) -> None:
 def sealed_to_former_keys() -> QuerySet[Item]:
     keys = current_keys()
     return Item.objects.filter(pool=Pool.BENCHMARK).exclude(sealed_to__seals=keys and keys.seals)
+
+
+def resealable() -> QuerySet[Item]:
+    """Those of them that can still change, since they are in no open test."""
+    return sealed_to_former_keys().exclude(placements__exam__state__in=[State.OPEN, State.RETIRED])
 
 
 def former_seals(exam: Exam) -> str:

@@ -35,7 +35,7 @@ class ExamForm(forms.Form):
 
 
 class NewExamForm(ExamForm):
-    pool = TermField(Pool, label=N_("Kind"), help_text=N_("It never changes afterwards."))
+    pool = TermField(Pool, label=N_("Pool"), help_text=N_("It never changes afterwards."))
 
     field_order = ("title", "pool")
 

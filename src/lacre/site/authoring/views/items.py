@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from lacre.drawing.vision import seed_for
 from lacre.pages.translation import _
 from lacre.site.authoring import own_items, previews
+from lacre.site.exams.desk_keys import resealable
 from lacre.site.models import User
 from lacre.site.review.reviewing import FLAG_WORDING
 from lacre.site.stored_items import as_record, disputed, without_images
@@ -20,8 +21,10 @@ def mine(request: HttpRequest, actor: User) -> HttpResponse:
     items = own_items.own_items(actor)
     returned = disputed(items)
     listed = without_images(items).prefetch_related("placements__exam")
-    page = Paginator(listed.exclude(pk__in=returned), _PAGE).get_page(request.GET.get("page"))
-    context = {"returned": listed.filter(pk__in=returned), "page": page}
+    former = listed.filter(pk__in=resealable()).exclude(pk__in=returned)
+    rest = listed.exclude(pk__in=returned).exclude(pk__in=resealable())
+    page = Paginator(rest, _PAGE).get_page(request.GET.get("page"))
+    context = {"returned": listed.filter(pk__in=returned), "former": former, "page": page}
     return render(request, "authoring/mine.html", context)
 
 
@@ -37,6 +40,7 @@ def show(request: HttpRequest, actor: User, item_id: str) -> HttpResponse:
         "is_frozen": own_items.is_frozen(row),
         "is_deletable": own_items.is_deletable(row),
         "is_returned": bool(disputed([row])),
+        "has_former_seal": resealable().filter(pk=row.pk).exists(),
         "flags": [_(wording) for flag, wording in FLAG_WORDING.items() if flag in flags],
         "faults": previews.drawing_faults(item),
         "vision": previews.vision_url(item, seed_for(row.content_hash)),
