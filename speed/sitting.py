@@ -27,7 +27,8 @@ from lacre.secrecy.opening import open_envelope
 from lacre.site.home import start_site
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.postgres import cluster, free_port
+from tests.postgres import cluster
+from tests.processes import reserved_port
 
 ITEMS, OPTIONS = 45, 6
 SAVERS, SAVES, RUNS = 16, 2000, 5
@@ -75,19 +76,19 @@ def prepare(people, seconds):
 
 @contextmanager
 def server(*command):
-    port = free_port()
-    process = subprocess.Popen(
-        [sys.executable, *command, str(port)], stdout=subprocess.DEVNULL, start_new_session=True
-    )
-    try:
-        for _ in range(300):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
+    with reserved_port() as port:
+        process = subprocess.Popen(
+            [sys.executable, *command, str(port)], stdout=subprocess.DEVNULL, start_new_session=True
+        )
+        try:
+            for _ in range(300):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def browser(address, session):
