@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lacre.replies.blocks import item_blocks
-from lacre.replies.reading import read_pasted
+from lacre.replies.reading import read_pasted, read_with_doubts
 from lacre.terms import Labels
 from tests.replies.items import item_with
 
@@ -144,3 +144,11 @@ def test_all_that_stands_under_a_heading_is_kept_for_the_archive():
     blocks = item_blocks(f"Sure.\r\n**Item 1: Lobes**\r\n{first}\nItem 2: C\nItem 1: D")
 
     assert blocks == {1: [f"Lobes\n{first}", "D"], 2: ["C"]}
+
+
+def test_an_item_with_two_answers_is_in_doubt():
+    items = dict.fromkeys([1, 2], labelled("ABC"))
+
+    pasted = read_with_doubts("Item 1: A\nItem 2: B\nItem 1: C\nItem 2: B", items)
+
+    assert (pasted.answers, list(pasted.doubts)) == ({1: 2, 2: 1}, [1])

@@ -5,6 +5,7 @@ The cut goes by the reply's shape alone. It knows nothing of the items, and read
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
@@ -52,14 +53,14 @@ def cut(reply: str) -> list[Block]:
     return cutter.blocks
 
 
-def item_blocks(reply: str) -> dict[int, list[str]]:
+def item_blocks(reply: str, numbers: Collection[int] = range(10_000)) -> dict[int, list[str]]:
     """All that stands under each heading such as "Item 3", by that number."""
     lines, texts = numbering.lines_of(reply), defaultdict(list)
     headings = [block.heading for block in cut(reply) if block.heading.word]
     for heading, after in zip_longest(headings, headings[1:]):
         under = lines[heading.place + 1 : after.place if after else None]
         texts[heading.number].append("\n".join([heading.rest, *under]))
-    return texts
+    return {number: own for number, own in texts.items() if number in numbers}
 
 
 class _Cutter:
