@@ -49,7 +49,8 @@ class Headings:
 
     @property
     def used(self) -> set[str | None]:
-        return {self.question, self.answer, self.option_list, *self.options, *self.images.values()}
+        described = (*self.options, *self.images.values(), *self.asking.values())
+        return {self.question, self.answer, self.option_list, *described}
 
 
 @lru_cache(maxsize=64)

@@ -1,10 +1,11 @@
 """A file's rows as cells by heading, whether it is a spreadsheet, Parquet or JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
+from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.pages.translation import _
@@ -25,6 +26,15 @@ LIMITS = Limits(size=400 * MIB, unpacked=400 * MIB, cells=500_000, columns=200)
 
 
 @dataclass(frozen=True)
+class Unsure:
+    """A cell that can be read in several ways."""
+
+    doubt: Doubt
+    texts: Mapping[str, str]
+    """By the doubt's choices."""
+
+
+@dataclass(frozen=True)
 class Record:
     place: str
     """Such as "Row 4", in the reader's language."""
@@ -32,6 +42,27 @@ class Record:
     cells: dict[str, Any] = field(repr=False)
     pictures: dict[str, list[bytes]] = field(default_factory=dict, repr=False)
     """Those that a workbook holds in this row, by heading; under "" if there is none."""
+    unsure: dict[str, Unsure] = field(default_factory=dict, repr=False)
+    refused: tuple[InputError, ...] = ()
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        """They may quote the answer, so they are for its author alone."""
+        return () if self.refused else tuple(cell.doubt for cell in self.unsure.values())
+
+    def settled(self, replies: Replies) -> "Record":
+        """With its cells as chosen. An `InputError` from here never repeats the answer."""
+        if self.refused:
+            raise self.refused[0]
+        cells = dict(self.cells)
+        for name, cell in self.unsure.items():
+            if (choice := cell.doubt.chosen(replies)) is None:
+                raise InputError(
+                    "The cell under “{column}” can be read in more than one way. Choose one in "
+                    "the preview, or correct the cell.",
+                    column=name[:80],
+                )
+            cells[name] = cell.texts[choice]
+        return replace(self, cells=cells, unsure={})
 
 
 def read_records(source: Source, notes: list[Note]) -> list[Record]:
