@@ -57,7 +57,7 @@ class Formula:
 
 def typeset_afresh(source: str, display: bool = False) -> Formula:
     """For an answer, of which nothing may be cached."""
-    mathml = _mathml(source, display)
+    mathml = as_mathml(source, display)
     if _work_within(mathml) > MAX_WORK:
         raise FormulaError(Note("it is nested too deeply"))
     with _FONT_LOCK:
@@ -71,7 +71,7 @@ typeset = lru_cache(maxsize=512)(typeset_afresh)
 @lru_cache(maxsize=512)
 def work(source: str, display: bool) -> int:
     try:
-        return _work_within(_mathml(source, display))
+        return _work_within(as_mathml(source, display))
     except FormulaError:
         return 0
 
@@ -136,7 +136,7 @@ def _check_source(source: str) -> None:
         raise FormulaError(Note("its brackets do not pair up"))
 
 
-def _mathml(source: str, display: bool) -> ET.Element:
+def as_mathml(source: str, display: bool) -> ET.Element:
     from ziamath.tex import tex2mml
 
     _check_source(source)

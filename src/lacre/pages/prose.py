@@ -34,6 +34,14 @@ def answer_html(latex: str) -> Markup:
         return Markup()
 
 
+def formula_html(latex: str) -> Markup:
+    """A formula of an item's, small enough for a line of text. Empty if it cannot be drawn."""
+    try:
+        return _svg(maths.typeset(latex, False), latex)
+    except maths.FormulaError:
+        return Markup()
+
+
 def maths_faults(text: str) -> list[str]:
     """Each formula that `item_html` cannot draw, and why, in the page's language."""
     faults = []

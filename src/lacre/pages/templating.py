@@ -38,6 +38,8 @@ def make_environment(*loaders: BaseLoader) -> Environment:
         item_html=_on_first_use("lacre.pages.prose", "item_html"),
         mentioned=_on_first_use("lacre.drawing.markup", "mentioned"),
     )
+    for name in ("item_title", "item_excerpt", "item_differences"):
+        environment.globals[name] = _on_first_use("lacre.pages.titles", name)
     for name in ("term", "number", "percent", "day", "clock", "duration"):
         environment.filters[name] = _at_each_use(getattr(display, name))
     return environment
@@ -50,4 +52,4 @@ def _at_each_use(show: Callable[..., object]) -> Callable[..., object]:
 
 def _on_first_use(module: str, name: str) -> Callable[..., object]:
     """Markdown is slow to load, and a report shows no item."""
-    return lambda *arguments: getattr(import_module(module), name)(*arguments)
+    return lambda *given, **named: getattr(import_module(module), name)(*given, **named)
