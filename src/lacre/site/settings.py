@@ -54,6 +54,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "lacre.site.web.middleware.explain_a_wrong_method",
     "lacre.site.web.middleware.insist_on_two_steps",
     "lacre.site.web.middleware.refuse_oversized_requests",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -169,8 +169,8 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         return await handler(request)
     except LacreError as error:
         return _problem(request, 400 if isinstance(error, InputError) else 500, explain(error))
-    except web.HTTPNotFound:
-        return _problem(request, 404, _("The desk has no such page."))
+    except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+        return _problem(request, error.status, _("The desk has no such page."))
 
 
 def _welcome(request: web.Request, door: _Door) -> web.Response:

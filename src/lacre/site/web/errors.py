@@ -28,6 +28,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return problem(request, 404, _("There is no such page"), _("Check the address."))
 
 
+def only_for_a_form(request: HttpRequest) -> HttpResponse:
+    advice = _("It is where a form is sent. Nothing was changed: go back to the form's page.")
+    return problem(request, 405, _("This address has no page"), advice)
+
+
 def too_large(request: HttpRequest, limit: int) -> HttpResponse:
     advice = _("The limit is {limit} MB. Nothing was changed.", limit=limit // 2**20)
     return problem(request, 413, _("That upload is too large"), advice)

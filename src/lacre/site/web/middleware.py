@@ -1,5 +1,7 @@
 """What every request passes through."""
 
+from http import HTTPStatus
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,7 +14,7 @@ from lacre.site.accounts.two_step import must_enrol
 from lacre.site.boards.forms.audit import MAX_UPLOAD_BYTES
 from lacre.site.models import Role, User
 from lacre.site.rules import has_role
-from lacre.site.web.errors import problem, too_large
+from lacre.site.web.errors import only_for_a_form, problem, too_large
 from lacre.site.web.proxies import Handler
 
 _YEAR = 365 * 24 * 3600
@@ -34,6 +36,18 @@ def speak_the_readers_language(handle: Handler) -> Handler:
         if asked:
             response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, _YEAR, samesite="Lax")
         patch_vary_headers(response, ["Accept-Language", "Cookie"])
+        return response
+
+    return middleware
+
+
+def explain_a_wrong_method(handle: Handler) -> Handler:
+    """Django's own refusal is a blank page, which the address bar or a bookmark can reach."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = handle(request)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
+            response.content = only_for_a_form(request).content
         return response
 
     return middleware

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, PrefixLoader
 from lacre.pages.templating import make_environment
 from lacre.site.rules import has_role, is_operator
 from lacre.site.stored_items import OPTION_PLATES
+from lacre.site.web.once import ticket_input
 from lacre.site.web.subjects import SUBJECTS
 
 
@@ -18,6 +19,7 @@ def environment(**_: object) -> Environment:
         static=static,
         url=lambda name, *parts: reverse(name, args=parts),
         get_messages=get_messages,
+        ticket_input=ticket_input,
         is_operator=is_operator,
         has_role=has_role,
         OPTION_PLATES=OPTION_PLATES,

@@ -1,0 +1,106 @@
+// What every form that is posted gets: it is sent once, and what was typed is not dropped unasked.
+// A form whose own script looks after its work says so with `data-keeps-itself`.
+
+// A download never leaves the page, and a request can be stopped, so the hold has to lapse.
+const HELD_MS = 5000;
+const CARRIED = "lacre.carried";
+
+const posted = () => [...document.forms].filter((form) => form.method === "post");
+const lookedAfter = () => posted().filter((form) => !("keepsItself" in form.dataset));
+const sent = new WeakSet();
+let held = null;
+let leaving = false;
+
+// The site draws a refused form with what was typed as its defaults.
+const refused = new Set(
+  posted().filter((form) => [...form.querySelectorAll("[role=alert]")].some((it) => it.textContent.trim())),
+);
+
+function differs(field) {
+  if (field.type === "checkbox" || field.type === "radio") return field.checked !== field.defaultChecked;
+  if (!field.options) return field.value !== field.defaultValue;
+  return field.selectedIndex !== Math.max(0, [...field.options].findIndex((it) => it.defaultSelected));
+}
+
+function typedIn(form) {
+  const fields = [...form.elements].filter((it) => it.matches("input, select, textarea"));
+  const open = fields.filter((it) => it.name && !["hidden", "password"].includes(it.type));
+  return refused.has(form) ? open : open.filter(differs);
+}
+
+// A name beside a password is not work, and browsers fill it in themselves.
+const holdsWork = (form) => !form.querySelector("[type=password]") && typedIn(form).length > 0;
+
+function release() {
+  held?.form.removeAttribute("aria-busy");
+  clearTimeout(held?.timer);
+  held = null;
+}
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  sent.add(form);
+  if (event.defaultPrevented) return;
+  if (held?.form === form) return event.preventDefault();
+  release();
+  form.setAttribute("aria-busy", "true");
+  held = { form, timer: setTimeout(release, HELD_MS) };
+});
+
+// The second half of a double click may land on the next page, on a button that nobody has read.
+addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest?.("button");
+    if (event.detail > 1 && button?.type === "submit" && button.form?.method === "post") event.preventDefault();
+  },
+  true,
+);
+
+addEventListener("input", (event) => {
+  sent.delete(event.target.form);
+  if (held?.form === event.target.form) release();
+});
+
+addEventListener("pageshow", () => {
+  leaving = false;
+  release();
+});
+
+addEventListener("beforeunload", (event) => {
+  if (!leaving && lookedAfter().some((form) => !sent.has(form) && holdsWork(form))) event.preventDefault();
+});
+
+// The language link takes the address along, and what was typed. A file cannot go, and a form that
+// turns autocomplete off may hold an answer, which is never stored: leaving those asks first.
+const canCarry = (field) => field.type !== "file" && ![field, field.form].some((it) => it.autocomplete === "off");
+const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
+const placeOf = (field) => JSON.stringify([field.form.getAttribute("action"), field.name, isTicked(field) && field.value]);
+
+const link = document.querySelector(".masthead a[hreflang]");
+link?.addEventListener("click", (event) => {
+  const address = new URL(location.href);
+  address.searchParams.set("lang", link.hreflang);
+  if (address.href !== location.href) link.href = address;
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const typed = lookedAfter().flatMap(typedIn);
+  const values = typed.filter(canCarry).map((it) => [placeOf(it), isTicked(it) ? it.checked : it.value]);
+  lookedAfter().forEach((form) => sent.delete(form));
+  if (values.length) sessionStorage.setItem(CARRIED, JSON.stringify({ path: location.pathname, values }));
+  leaving = typed.every(canCarry);
+});
+
+const carried = JSON.parse(sessionStorage.getItem(CARRIED));
+sessionStorage.removeItem(CARRIED);
+if (carried?.path === location.pathname) {
+  const values = new Map(carried.values);
+  // Once the page's own scripts are listening.
+  addEventListener("DOMContentLoaded", () => {
+    for (const field of lookedAfter().flatMap((form) => [...form.elements])) {
+      if (!values.has(placeOf(field))) continue;
+      field[isTicked(field) ? "checked" : "value"] = values.get(placeOf(field));
+      for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
+    }
+  });
+}
