@@ -134,7 +134,14 @@ def test_plates_stand_where_they_are_mentioned_and_the_rest_follow_the_text():
     colours = [box.mark.getpixel((0, 0)) for _, _, box in marks(item, kind=Image.Image)]
 
     assert colours == [(0, 0, 0), (0, 0, 255), (0, 255, 0), (255, 0, 0), (255, 255, 255)]
-    assert letters(item).count("[img. 4]") == 3
+    assert letters(item).startswith("Seeimage4andimage3,thenimage4.Image 4Image 3")
+
+
+def test_an_only_plate_has_no_name_and_comes_first_if_it_is_mentioned_first():
+    item = written("<image 1> Why?", plates=[coloured("red")])
+
+    assert letters(item).startswith("Why?")
+    assert marks(item, kind=Image.Image)[0][1] < marks(item, kind=Letters)[0][1]
 
 
 def test_a_plate_is_upright_and_on_white():

@@ -57,7 +57,7 @@ def test_a_mention_becomes_the_image_that_the_caller_names():
     html = item_html("See <image 1> or <image 2>.", {1: '/a?b="c'}.get)
 
     assert tags_in(html)[1] == ("img", {"class": "plate", "src": '/a?b="c', "alt": "Image 1"})
-    assert html.startswith("<p>See [img. 1] or &lt;image 2&gt;.<img")
+    assert html.startswith("<p>See the image or &lt;image 2&gt;.<img")
 
 
 @pytest.mark.parametrize(

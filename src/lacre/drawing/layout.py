@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lacre.drawing.boxes import Box, Divider, beside, shifted, stacked
-from lacre.drawing.lines import Figure, Type
-from lacre.drawing.markup import Block, Break, Code, Listing, Paragraph, Spans, Table, Text
-from lacre.drawing.placing import place_plates
+from lacre.drawing.lines import Type
+from lacre.drawing.markup import Block, Code, Listing, Paragraph, Table, Text
 
 Labelled = Sequence[tuple[str, Sequence[Block]]]
 """Options, or the entries of a list."""
@@ -22,7 +21,7 @@ class Space:
 
 
 def arrange(question: Sequence[Block], options: Labelled, kind: Type, space: Space) -> Box | None:
-    """None when the item does not fit. Every plate, an option's too, must be mentioned in it."""
+    """None when the item does not fit. Its plates, an option's too, must have been placed."""
     gutter = 2 * kind.size
     width = (space.width - gutter * (space.columns - 1)) / space.columns
     flow = _Flow(kind)
@@ -48,14 +47,13 @@ class _Flow:
 
     def __init__(self, kind: Type) -> None:
         self.kind = kind
-        self.shown: set[int] = set()
 
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
         rows: list[Box] = []
         for block in blocks:
             rows += [Box(0, self.kind.size * 0.5)] if rows else []
             if isinstance(block, Paragraph):
-                rows += self._paragraph(block.spans, width)
+                rows += self.kind.lines(block.spans, width)
             elif isinstance(block, Code):
                 rows += self._code(block, width)
             elif isinstance(block, Listing):
@@ -91,10 +89,6 @@ class _Flow:
             labelled.append([opening, *(shifted(row, indent) for row in rest)])
         return labelled
 
-    def _paragraph(self, spans: Spans, width: float) -> list[Box]:
-        sentence, plates = place_plates(spans, self.kind.pictures, self.shown)
-        return self.kind.lines([*sentence, Break(), *map(Figure, plates)], width)
-
     def _code(self, code: Code, width: float) -> list[Box]:
         lines = [Text(line.expandtabs(4), code=True) for line in code.text.split("\n")]
         blank = [Box(0, self.kind.size)]
@@ -107,7 +101,7 @@ class _Flow:
         )
         cells, padding = (header, *table.rows[1:]), self.kind.size * 0.45
         natural = [
-            max(stacked(_Flow(self.kind)._paragraph(cell, math.inf)).width for cell in column) + 1
+            max(stacked(self.kind.lines(cell, math.inf)).width for cell in column) + 1
             for column in zip(*cells, strict=True)
         ]
         widths = _shared(natural, width - 2 * padding * len(natural) - 1)
@@ -116,7 +110,7 @@ class _Flow:
         ):
             return [Box(math.inf)]  # numbers would be cut in two
         drawn = [
-            [self._paragraph(cell, room) for cell, room in zip(row, widths, strict=True)]
+            [self.kind.lines(cell, room) for cell, room in zip(row, widths, strict=True)]
             for row in cells
         ]
         if any(

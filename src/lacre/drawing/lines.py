@@ -3,15 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from PIL import Image, ImageFont
 
 from lacre.drawing import maths
 from lacre.drawing.boxes import Box, Letters, beside, shifted, stacked
-from lacre.drawing.markup import Break, Maths, Mention, Span, Text
-from lacre.drawing.placing import plate_name
+from lacre.drawing.markup import Break, Figure, Maths, Mention, Span, Text
 from lacre.drawing.typefaces import MONOSPACE, Typeface, font_at, is_drawable, runs_by_font
 
 MAX_PLATE = 1320, 1000
@@ -19,16 +18,6 @@ LEAST_PLATE = 240
 """A plate's longer side is never shrunk below this."""
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A plate in its place."""
-
-    number: int
-
-
-Piece = Span | Figure
 
 
 @dataclass
@@ -40,9 +29,9 @@ class Type:
     leading: float
     pictures: Mapping[int, Image.Image]
     plate_scale: float
-    captioned: set[int] = field(default_factory=set)
+    captions: Mapping[int, str]
 
-    def lines(self, pieces: Sequence[Piece], width: float) -> list[Box]:
+    def lines(self, pieces: Sequence[Span], width: float) -> list[Box]:
         """A line is wider than `width` only when a formula or a plate is."""
         lines: list[Box] = []
         for run in _between_breaks(pieces):
@@ -66,7 +55,7 @@ class Type:
             boxes.append(Box(_length(font, run), self.size * self.leading, baseline, mark))
         return boxes[0] if len(boxes) == 1 else beside(boxes)
 
-    def _filled(self, pieces: Sequence[Piece], width: float) -> list[Box]:
+    def _filled(self, pieces: Sequence[Span], width: float) -> list[Box]:
         lines: list[list[Box]] = [[]]
         used = 0.0
         for space, cluster in self._clusters(pieces, width):
@@ -81,7 +70,7 @@ class Type:
         strut = self.word(Text(" "))
         return [beside([Box(0, strut.height, strut.baseline), *line]) for line in lines]
 
-    def _clusters(self, pieces: Sequence[Piece], width: float) -> list[tuple[float, list[Box]]]:
+    def _clusters(self, pieces: Sequence[Span], width: float) -> list[tuple[float, list[Box]]]:
         clusters: list[tuple[float, list[Box]]] = []
         space, is_joined = 0.0, False
         for piece in pieces:
@@ -95,15 +84,14 @@ class Type:
                     space, is_joined = 0, True
         return clusters
 
-    def _atoms(self, piece: Piece, width: float) -> Iterator[Box | float]:
+    def _atoms(self, piece: Span, width: float) -> Iterator[Box | float]:
         """Boxes, and the widths of the spaces at which a line may end."""
         if isinstance(piece, Text):
             yield from self._words(piece, width)
         elif isinstance(piece, Maths):
             yield from self._formula(piece, width)
         elif isinstance(piece, Mention):
-            known = piece.number in self.pictures
-            yield self.word(Text(plate_name(piece.number) if known else piece.written))
+            yield self.word(Text(piece.written))
         elif isinstance(piece, Figure):
             yield self._figure(piece.number)
             yield float(self.size)
@@ -148,8 +136,8 @@ class Type:
         scale = max(fitted * self.plate_scale, min(1, LEAST_PLATE / max(picture.size)))
         width, height = picture.width * scale, picture.height * scale
         figure = self._padded(Box(width, height, min(height, self.size * 0.8), picture))
-        if number in self.captioned:
-            return stacked([figure, self.word(Text(plate_name(number)))])
+        if number in self.captions:
+            return stacked([figure, self.word(Text(self.captions[number]))])
         return figure
 
     def _padded(self, box: Box, ems: float = 0.25) -> Box:
@@ -177,14 +165,23 @@ def _length(font: ImageFont.FreeTypeFont, text: str) -> float:
     return font.getlength(text)
 
 
-def _between_breaks(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
-    """Displayed maths has a line to itself."""
-    run: list[Piece] = []
+def _between_breaks(pieces: Sequence[Span]) -> Iterator[list[Span]]:
+    """Displayed maths has a line to itself, and plates share theirs only with each other."""
+    run: list[Span] = []
     for piece in (*pieces, Break()):
+        if (
+            run
+            and isinstance(run[0], Figure)
+            and isinstance(piece, Text)
+            and not piece.text.strip()
+        ):
+            continue
+        if run and isinstance(run[0], Figure) != isinstance(piece, Figure):
+            yield from _unless_blank(run)
+            run = []
         is_displayed = isinstance(piece, Maths) and piece.display
         if is_displayed or isinstance(piece, Break):
-            if any(not isinstance(part, Text) or part.text.strip() for part in run):
-                yield run
+            yield from _unless_blank(run)
             run = []
             if is_displayed:
                 yield [piece]
@@ -192,3 +189,8 @@ def _between_breaks(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
             run.append(piece)
         else:
             run.append(Text(piece.text.lstrip(), piece.bold, piece.italic))
+
+
+def _unless_blank(run: list[Span]) -> Iterator[list[Span]]:
+    if any(not isinstance(part, Text) or part.text.strip() for part in run):
+        yield run

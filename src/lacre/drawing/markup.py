@@ -55,11 +55,18 @@ class Mention:
 
 
 @dataclass(frozen=True)
+class Figure:
+    """A plate in its place, which `placing` finds for a mention."""
+
+    number: int
+
+
+@dataclass(frozen=True)
 class Break:
     pass
 
 
-Span = Text | Maths | Mention | Break
+Span = Text | Maths | Mention | Figure | Break
 Spans = tuple[Span, ...]
 
 

@@ -18,8 +18,8 @@ from lacre.drawing.boxes import Box, paint
 from lacre.drawing.instructions import what_to_write
 from lacre.drawing.layout import Labelled, Space, arrange
 from lacre.drawing.lines import Type, undrawable
-from lacre.drawing.markup import Block, Maths, Mention, Paragraph, Text, parse, spans_in
-from lacre.drawing.placing import named_plates
+from lacre.drawing.markup import Block, Figure, Maths, Mention, Paragraph, Text, parse, spans_in
+from lacre.drawing.placing import place_plates
 from lacre.drawing.typefaces import COMPACT, TYPEFACES, Typeface
 from lacre.errors import InputError
 from lacre.items.item import Item, Plate
@@ -109,14 +109,13 @@ def vision_warnings(item: Item) -> list[str]:
 def lay_out_page(item: Item, seed: int, language: Language = Language.ENGLISH) -> Page:
     """The roomiest layout that fits. The last one tried is the same for every seed."""
     if len(item.text) + sum(len(option.text) for option in item.options) <= MAX_CHARACTERS:
-        question, labelled, pictures = _content(item, language)
+        question, labelled, pictures, captions = _content(item, language)
         blocks = [*question, *(block for _, own in labelled for block in own)]
-        captioned = named_plates(blocks, pictures)
         characters = sum(len(span.text) for span in spans_in(blocks) if isinstance(span, Text))
         random = Random(f"layout {seed}")
         label = random.choice(("{}.", "{}.", "({})", "{})"))
         for face, size, leading, scale, spaces in _attempts(random, item, pictures.values()):
-            kind = Type(face, size, leading, pictures, scale, captioned)
+            kind = Type(face, size, leading, pictures, scale, captions)
             pattern = "{}." if size == MIN_TEXT else label
             options = [(pattern.format(name), own) for name, own in labelled]
             # Long text is slow to set, so spaces that are plainly too small are not tried.
@@ -151,13 +150,16 @@ def _attempts(
     yield COMPACT, MIN_TEXT, 1.3, _LEAST_PLATE_SCALE, dense
 
 
-def _content(item: Item, language: Language) -> tuple[list[Block], Labelled, Pictures]:
+def _content(
+    item: Item, language: Language
+) -> tuple[list[Block], Labelled, Pictures, dict[int, str]]:
     plates = dict(enumerate(item.plates, 1))
-    question = list(parse(item.text))
-    options = [list(parse(option.text)) for option in item.options]
+    texts = [parse(item.text), *(parse(option.text) for option in item.options)]
+    placed = place_plates(texts, tuple(plates), language)
+    question, *options = map(list, placed.texts)
     spans = spans_in([*question, *(block for blocks in options for block in blocks)])
-    placed = {span.number for span in spans if isinstance(span, Mention)}
-    if rest := tuple(Mention(number, "") for number in plates if number not in placed):
+    drawn = {span.number for span in spans if isinstance(span, Figure)}
+    if rest := tuple(Figure(number) for number in plates if number not in drawn):
         question.append(Paragraph(rest))
     if item.form:
         question += parse(what_to_write(item.form, language))
@@ -165,9 +167,9 @@ def _content(item: Item, language: Language) -> tuple[list[Block], Labelled, Pic
     for place, (option, blocks) in enumerate(zip(item.options, options, strict=True), 1):
         if option.plate:
             plates[-place] = option.plate
-            blocks.append(Paragraph((Mention(-place, ""),)))
+            blocks.append(Paragraph((Figure(-place),)))
     labelled = list(zip(item.option_labels(), options, strict=True)) if any(options) else []
-    return question, labelled, {n: _opened(plate) for n, plate in plates.items()}
+    return question, labelled, {n: _opened(plate) for n, plate in plates.items()}, placed.captions
 
 
 def _opened(plate: Plate) -> Image.Image:

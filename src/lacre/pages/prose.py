@@ -9,8 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from markupsafe import Markup, escape
 
 from lacre.drawing import markup, maths
-from lacre.drawing.placing import named_plates, place_plates, plate_name
+from lacre.drawing.placing import place_plates
+from lacre.items.item import Item
+from lacre.items.mentions import mentions
+from lacre.pages.translation import current_language
 from lacre.pages.translation import gettext as _
+from lacre.terms import Language
 
 PlateUrl = Callable[[int], str | None]
 
@@ -23,7 +27,22 @@ def item_html(text: str, plate_url: PlateUrl = lambda number: None) -> Markup:
     blocks = markup.parse(text)
     numbers = {span.number for span in markup.spans_in(blocks) if isinstance(span, markup.Mention)}
     addresses = {number: address for number in numbers if (address := plate_url(number))}
-    return _Writer(addresses, named_plates(blocks, addresses)).blocks(blocks)
+    placed = place_plates([blocks], addresses, current_language())
+    return _Writer(addresses, placed.captions).blocks(placed.texts[0])
+
+
+def part_html(
+    item: Item, option: int | None, plate_url: Callable[[int], str], language: str | None = None
+) -> Markup:
+    """An option's text, or with None the question's. What one names, another may show."""
+    texts = [item.text, *(offered.text for offered in item.options)]
+    part = 0 if option is None else option + 1
+    if not mentions([texts[part]]):
+        return item_html(texts[part])
+    addresses = {number: plate_url(number) for number in range(1, len(item.plates) + 1)}
+    parsed = [markup.parse(text) for text in texts]
+    placed = place_plates(parsed, addresses, Language(language or current_language()))
+    return _Writer(addresses, placed.captions).blocks(placed.texts[part])
 
 
 def answer_html(latex: str) -> Markup:
@@ -56,9 +75,8 @@ def maths_faults(text: str) -> list[str]:
 
 
 class _Writer:
-    def __init__(self, addresses: Mapping[int, str], captioned: set[int]) -> None:
-        self.addresses, self.captioned = addresses, captioned
-        self.shown: set[int] = set()
+    def __init__(self, addresses: Mapping[int, str], captions: Mapping[int, str]) -> None:
+        self.addresses, self.captions = addresses, captions
 
     def blocks(self, blocks: Sequence[markup.Block]) -> Markup:
         return Markup().join(map(self._block, blocks))
@@ -85,25 +103,24 @@ class _Writer:
         return Markup("<tr>{}</tr>").format(Markup().join(written))
 
     def _spans(self, spans: markup.Spans) -> Markup:
-        sentence, plates = place_plates(spans, self.addresses, self.shown)
-        return Markup().join([*map(self._span, sentence), *map(self._plate, plates)])
+        return Markup().join(map(self._span, spans))
 
     def _plate(self, number: int) -> Markup:
         name = _("Image {number}", number=number)
         image = Markup('<img class="plate" src="{}" alt="{}">').format(self.addresses[number], name)
-        if number not in self.captioned:
+        if number not in self.captions:
             return image
-        return image + Markup('<span class="caption">{}</span>').format(plate_name(number))
+        return image + Markup('<span class="caption">{}</span>').format(self.captions[number])
 
     def _span(self, span: markup.Span) -> Markup:
         if isinstance(span, markup.Break):
             return Markup("<br>")
         if isinstance(span, markup.Maths):
             return _formula(span)
+        if isinstance(span, markup.Figure):
+            return self._plate(span.number)
         if isinstance(span, markup.Mention):
-            return escape(
-                plate_name(span.number) if span.number in self.addresses else span.written
-            )
+            return escape(span.written)
         html = escape(span.text)
         for tag, is_on in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
             html = Markup("<{0}>{1}</{0}>").format(tag, html) if is_on else html

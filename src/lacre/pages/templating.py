@@ -36,6 +36,7 @@ def make_environment(*loaders: BaseLoader) -> Environment:
     environment.globals.update(
         what_to_write=_on_first_use("lacre.drawing.instructions", "what_to_write"),
         item_html=_on_first_use("lacre.pages.prose", "item_html"),
+        part_html=_on_first_use("lacre.pages.prose", "part_html"),
         mentioned=_on_first_use("lacre.drawing.markup", "mentioned"),
     )
     for name in ("item_title", "item_excerpt", "item_differences"):

@@ -12,10 +12,12 @@ from typing import NamedTuple, Protocol
 from markupsafe import Markup, escape
 
 from lacre.drawing import markup
+from lacre.drawing.placing import place_plates
 from lacre.drawing.spelling import spell
 from lacre.items.item import Option
+from lacre.items.mentions import mentions
 from lacre.pages.prose import formula_html
-from lacre.pages.translation import _
+from lacre.pages.translation import _, current_language
 
 LENGTH = 90
 _LONGEST_WORD = 24
@@ -124,7 +126,8 @@ def _options(item: Worded) -> Iterator[_Piece]:
 
 
 def _pieces(text: str) -> list[_Piece]:
-    return _tidied(_of_blocks(markup.parse(text)))
+    placed = place_plates([markup.parse(text)], set(mentions([text])), current_language())
+    return _tidied(_of_blocks(placed.texts[0]))
 
 
 def _of_blocks(blocks: Sequence[markup.Block]) -> Iterator[_Piece]:
