@@ -11,6 +11,7 @@ from tests.booklets import make_item, make_plate
 PLATES = [make_plate(name) for name in "pqr"]
 WORDS = ["oak", "elm", "$x^2$", "<image 2>", "<image 3>", "All of the above", "None of the above"]
 WORDS += ["Both A and C", "Options A and B", "Todas las anteriores"]
+ANYWHERE = {"references": "shuffle"}
 
 
 def item(*options, text="Which is <image 1>?", plates=PLATES):
@@ -20,7 +21,7 @@ def item(*options, text="Which is <image 1>?", plates=PLATES):
 
 @given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=7, unique=True))
 def test_every_shuffle_of_an_item_has_one_identity(options):
-    shuffles = [shuffled(item(*options), Choice(index=0))[0] for _ in range(6)]
+    shuffles = [shuffled(item(*options), Choice(index=0), ANYWHERE)[0] for _ in range(6)]
 
     assert len(set(map(identity, shuffles))) == 1
 

@@ -9,9 +9,19 @@ import re
 from lacre.fields import one_line
 from lacre.items.item import Item, digest_of
 from lacre.items.mentions import MENTION
-from lacre.items.references import speaks_of_options
 
+# Stored identities were made with these, so they stay apart from the rules of `references`.
 _LETTER = re.compile(r"\b[A-Za-z]\b")
+_CAPITAL = re.compile(r"\b[A-Z]\b")
+_SMALL = re.compile(r"\b(?![you]\b)[a-z]\b")
+_NAMING = r"options?|answers?|choices?|opci[oó]n(?:es)?|respuestas?|incisos?|alternativas?"
+_NAMED = re.compile(rf"\b(?i:{_NAMING}) \(?[A-Z]\b")
+_UPWARDS = re.compile(r"\b(?:(?:the|are) above|(?:las|los|lo) anterior(?:es)?)\b")
+_LINKS = re.compile(
+    rf"(?:{_NAMING}|and|or|nor|both|either|neither|only|just|all|of|the|above|are|is|correct|true"
+    r"|but|not|y|e|o|u|ni|tanto|como|amb[ao]s|s[oó]lo|solamente|las?|son|es|correctas?|ciertas?"
+    r"|verdaderas?|pero|no)"
+)
 
 
 def identity(item: Item, spec: str = "") -> str:
@@ -23,9 +33,9 @@ def identity(item: Item, spec: str = "") -> str:
         figures = json.loads(spec)
         return digest_of([figures["cells"], sorted(map(digest_of, figures["options"]))])
     pictures = [option.plate.digest() if option.plate else "" for option in item.options]
-    # A shuffle reletters an option such as "A and C". One that is drawn in a plate is blank.
+    # In another order, "A and C" has other letters. An option that is drawn in a plate is blank.
     texts = [option.text for option in item.options]
-    texts = [_LETTER.sub("?", text) if speaks_of_options(text, ()) else text for text in texts]
+    texts = [_LETTER.sub("?", text) if _has_options_letters(text) else text for text in texts]
     options = [with_digests(it, item) + plate for it, plate in zip(texts, pictures, strict=True)]
     return digest_of(
         [
@@ -43,3 +53,13 @@ def with_digests(text: str, item: Item) -> str:
     return MENTION.sub(
         lambda found: plates[found[1]].digest() if found[1] in plates else found[0], one_line(text)
     )
+
+
+def _has_options_letters(text: str) -> bool:
+    if _NAMED.search(text) or _UPWARDS.search(" ".join(re.findall(r"\w+", text.casefold()))):
+        return True
+    rule = _CAPITAL if _CAPITAL.search(text) else _SMALL
+    letters, links = rule.findall(text), re.findall(r"\w+", rule.sub(" ", text).casefold())
+    is_list = letters and (links or (len(letters) > 1 and re.search("[,&]", text)))
+    is_sum = re.search(r"[-+*/=<>^→]", text)
+    return bool(is_list) and all(map(_LINKS.fullmatch, links)) and not is_sum

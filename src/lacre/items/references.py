@@ -1,57 +1,132 @@
-"""Options that speak of other options, and a shuffle after which they still mean the same."""
+"""Where an option, or the question, may speak of the options.
+
+Words alone cannot tell: "All three" may count bulbs or options. A false alarm costs a question and
+a miss changes what an option means, so these rules lean towards alarm.
+"""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from random import Random, SystemRandom
-from string import ascii_uppercase
-
-_TAIL_EN = (
-    r"(?: (?:of|the|these|those|them|above|previous|preceding|foregoing|other|others|listed|given"
-    r"|mentioned|options?|answers?|choices?|statements?|is|are|correct|true|right|two|three|four))"
-)
-_TAIL_ES = (
-    r"(?: (?:de|l[ao]s?|est[ao]s|ell[ao]s|anterior(?:es)?|dem[aá]s|otr[ao]s|opci[oó]n(?:es)?|dos"
-    r"|respuestas?|afirmaciones|es|son|correctas?|verdaderas?|ciertas?))"
-)
-_WRONG = r"(?: (?:incorrect|false|wrong|incorrectas|falsas))"
-_ALL = re.compile(rf"(?:all|any|either){_TAIL_EN}+|(?P<es>(?:tod[ao]s?|cualquiera){_TAIL_ES}+)")
-_BOTH = re.compile(rf"both{_TAIL_EN}*|(?P<es>amb[ao]s{_TAIL_ES}*)")
-_NEITHER = re.compile(rf"neither{_TAIL_EN}*|(?P<es>ningun[ao] de l[ao]s dos{_TAIL_ES}*)")
-_NONE = re.compile(
-    rf"(?:none|no|neither){_TAIL_EN}+|(?:ningun[ao]|nada){_TAIL_ES}+"
-    rf"|all{_TAIL_EN}+{_WRONG}|todas{_TAIL_ES}+{_WRONG}"
-)
-_UPWARDS = re.compile(r"\b(?:(?:the|are) above|(?:las|los|lo) anterior(?:es)?)\b")
-_NAMING = r"options?|answers?|choices?|opci[oó]n(?:es)?|respuestas?|incisos?|alternativas?"
-_CUE = re.compile(rf"\b(?:{_NAMING}|both|neither|correct\w*|tanto|amb[ao]s|ni)\b", re.IGNORECASE)
-_LINKS = re.compile(
-    rf"(?:{_NAMING}|and|or|nor|both|either|neither|only|just|all|of|the|above|are|is|correct|true"
-    r"|but|not|y|e|o|u|ni|tanto|como|amb[ao]s|s[oó]lo|solamente|las?|son|es|correctas?|ciertas?"
-    r"|verdaderas?|pero|no)"
-)
-_NAMED = re.compile(rf"\b(?i:{_NAMING}) \(?[A-Z]\b")
-_CAPITAL = re.compile(r"\b[A-Z]\b")
-_SMALL = re.compile(r"\b(?![you]\b)[a-z]\b")
-_ARTICLE = re.compile(r"(?:^|(?<=[.?!] ))A (?=[a-z0-9])(?!and |or |y |o )", re.MULTILINE)
-_LABEL = re.compile(
-    r"(?:(?:option|figure|fig\.?|image|opci[oó]n|figura|imagen) )?\(?([a-z])[).]?", re.IGNORECASE
-)
 
 
-class _Kind(Enum):
-    PLAIN = auto()
-    LAST = auto()  # "none of the above" is as true after wrong options are added, if it ends them
-    LETTERS = auto()  # its letters follow the options that they name
-    STILL = auto()  # it may name options, so those keep their letters, and its text is untouched
+class Reach(Enum):
+    NAMED = auto()  # "A and C", "1 and 2"
+    PLACED = auto()  # "the first two", "all but B"
+    ALL = auto()  # "both", "all of the above"
+    NONE = auto()  # "none of these", which alone stays true when wrong options are added
 
 
 @dataclass(frozen=True)
-class _Option:
-    text: str
-    kind: _Kind = _Kind.PLAIN
-    names: tuple[int, ...] = ()
+class Reference:
+    option: int | None
+    """The place of the option that makes it. None is the question."""
+    reach: Reach
+    names: frozenset[int]
+
+
+# The vocabulary is English and Spanish, in small letters and without accents.
+_OPTION = (
+    r"(?:options?|answers?|choices?|alternatives?|responses?|opcion(?:es)?|respuestas?|incisos?"
+    r"|alternativas?|apartados?|literal(?:es)?|letras?|letters?)"
+)
+_CLAIM = r"(?:statements?|items?|ones?|afirmacion(?:es)?|enunciados?|proposicion(?:es)?|cosas)"
+_TRUE = r"(?:correct|true|right|valid|appl(?:y|ies)|(?:correct|verdader|ciert|valid)[ao]s?)"
+_FALSE = r"(?:incorrect|false|wrong|untrue|(?:incorrect|fals|errone)[ao]s?)"
+_EVERY = r"(?:all|both|either|neither|any|each|every|tod[ao]s?|amb[ao]s|cualquiera|cada)"
+_NO_ONE = r"(?:none|ningun[ao]?s?|(?:an)?others?|else|otr[ao]s?)"
+_COUNT = r"(?:two|three|four|five|dos|tres|cuatro|cinco|\d)"
+_ORDINAL = (
+    r"(?:first|second|third|fourth|fifth|last|former|latter|next|1st|2nd|3rd|[45]th"
+    r"|(?:primer|segund|tercer|cuart|quint|ultim)[ao]s?|primer|tercer|siguientes?)"
+)
+_YONDER = (
+    r"(?:above|below|these|those|them|previous(?:ly)?|preceding|following|foregoing|listed|given"
+    r"|(?:afore)?mentioned|rest|remaining|anterior(?:es|mente)?|precedentes?|arriba|abajo|demas"
+    r"|(?:est|es|ell)[ao]s|(?:mencionad|citad|indicad|senalad|dad|previ|expuest|dich)[ao]s?)"
+)
+_GLUE = (
+    r"(?:and|or|nor|but|not|no|only|just|alone|of|the|is|are|as|than|more|same|with|plus|except|to"
+    r"|through|also|together|something|nothing|y|e|o|u|ni|pero|solo|solamente|unicamente|de|el"
+    r"|l[ao]s?|es|son|hay|tanto|como|que|mas|un[ao]|igual|con|excepto|salvo|menos|tambien|nada)"
+)
+_EMPTY_WORD = re.compile(
+    "|".join((_OPTION, _CLAIM, _TRUE, _FALSE, _EVERY, _NO_ONE, _COUNT, _ORDINAL, _YONDER, _GLUE))
+)
+
+
+def _rule(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
+
+
+# These three are for an option that has no word of its own.
+_GATHERS = _rule(_EVERY, _NO_ONE, _YONDER, _OPTION, rf"(?:the|l[ao]s) {_COUNT}$", f"no {_CLAIM}")
+_DENIES = re.compile(rf"(?:(?:some|any|cualquier) )?(?:{_NO_ONE}|no|nothing|nada|something)\b")
+_QUALIFIES = _rule(_FALSE, _COUNT, "not|but|except|only|pero|excepto|salvo|menos|solo", r"\w+ no")
+# These are for one that has.
+_BY_PLACE = _rule(
+    rf"{_ORDINAL} (?:{_COUNT} )?(?:{_OPTION}|{_CLAIM})",
+    rf"(?:{_OPTION}|{_COUNT}) {_ORDINAL}",
+    rf"the (?:former|latter|(?:first|last) {_COUNT})",
+    r"(?:as|like) (?:above|before)|ditto|idem",
+)
+_AS_A_GROUP = _rule(
+    rf"(?:{_EVERY}|{_NO_ONE}|{_YONDER}|no) (?:\w+ ){{0,3}}(?:{_OPTION}|{_CLAIM} \w+ {_TRUE})",
+    rf"{_OPTION} (?:\w+ ){{0,2}}(?:{_YONDER}|{_TRUE}|{_FALSE})",
+    rf"(?:{_EVERY}|{_NO_ONE}|{_COUNT}|one|some|una|mas) (?:(?:of|the|de|l[ao]s?) ){{0,2}}{_YONDER}",
+    r"(?:the|listed|mentioned|given|stated|described) above|(?:above|aforementioned|foregoing)$",
+    r"aforementioned|(?:l[ao]s?|\w+s) anteriores|l[ao] anterior|anteriormente|^[an]ota$|^n a$",
+    # "Both methods work" leaves its things unsaid, and "both salt and sugar" does not.
+    rf"^(?:{_EVERY}|{_NO_ONE}|l[ao]s {_COUNT})(?!.* (?:and|n?or|y|ni) )(?: \w+){{0,6}}$",
+    rf"^(?:{_EVERY}|{_NO_ONE}) .*(?:{_TRUE}|{_FALSE})$",
+    rf"(?:{_EVERY}|none|ningun[ao])(?: {_COUNT})?$",
+)
+_ASKED_BY_PLACE = _rule(rf"{_ORDINAL} (?:{_COUNT} )?{_OPTION}", rf"{_OPTION} {_ORDINAL}")
+
+_LONE = r"(?<![\w'’°.^\\-])[A-Za-z](?![\w'’(]|\.\w)"
+_JOINT = (
+    r"[).]?(?:\s*[,;&/+]\s*|,?\s+(?i:and|n?or|but not|plus|[yeou]|ni|como|pero no)\s+)"
+    r"(?:(?i:la|el) )?\(?"
+)
+_RUN = re.compile(rf"{_LONE}(?:{_JOINT}{_LONE})+")
+_RANGE = re.compile(r"\b([A-Za-z])\)?(?:\s?[-–]\s?| (?:to|through|a la|hasta la) )\(?([A-Za-z])\b")
+_SINGLE = re.compile(
+    rf"(?:^|[,;:] |\b(?i:{_GLUE}|{_EVERY}|{_TRUE}|{_FALSE}|{_CLAIM}|in|en|see|like|if|si) )"
+    rf"({_LONE})(?=[.,;:]?$|[,;] | (?i:is|are|only|alone|and|n?or|but|es|son|y|pero|solo)\b)"
+    r"|(?<![\w)])\(([A-Za-z])\)|(?:^|\s)([A-Za-z])\)(?!\S)"
+)
+_CALLED = re.compile(
+    rf"\b(?i:{_OPTION}|choose|select|mark|pick|elige|elija|marca|marque) [(\"“«']?"
+    rf"([A-Zb-z1-9]|a(?! \w\w))\b(?![.,]\d)((?:{_JOINT}(?:{_LONE}|\d\b))*)"
+)
+_BARE_LABEL = re.compile(
+    r"(?:(?:option|figure|fig\.?|image|opci[oó]n|figura|imagen) )?\(?([a-z])[).]?", re.IGNORECASE
+)
+_CAPITAL = re.compile(r"\b[A-Z]\b")
+_ARTICLE = re.compile(r"(?:^|(?<=[.?!] ))A (?=[a-z0-9])(?!and |or |y |o )", re.MULTILINE)
+
+
+def references(question: str, options: Sequence[str]) -> list[Reference]:
+    texts, everything = [*map(_unmarked, options)], frozenset(range(len(options)))
+    named = [_named(text, len(options)) for text in texts]
+    reaches = [_reach(text, is_naming=bool(it)) for text, it in zip(texts, named, strict=True)]
+    # "A and B", "B and C", "C only": where every option points, it is at something else.
+    point_away = all(reaches) and all(map(_is_wordless, texts))
+    own = [n for n, text in enumerate(options) if _is_own_label(text, n)]
+    found = []
+    for place, reach in enumerate(reaches):
+        if len(own) > 1 and place in own:
+            found.append(Reference(place, Reach.NAMED, frozenset({place})))
+        elif reach in (Reach.ALL, Reach.NONE) or (reach == Reach.PLACED and not point_away):
+            found.append(Reference(place, reach, everything))
+        elif reach and not point_away and named[place] != {place}:
+            found.append(Reference(place, reach, named[place]))
+    if _ASKED_BY_PLACE.search(_words(question)):
+        found.append(Reference(None, Reach.PLACED, everything))
+    elif called := everything & {*_called(_unmarked(question))}:
+        found.append(Reference(None, Reach.NAMED, called))
+    return found
 
 
 def are_labels(options: Sequence[str]) -> bool:
@@ -59,159 +134,82 @@ def are_labels(options: Sequence[str]) -> bool:
     return all(not text.strip() or _is_own_label(text, n) for n, text in enumerate(options))
 
 
-def speaks_of_options(candidate: str, options: Sequence[str]) -> bool:
-    """Whether a new option depends on the others, which would change what they mean."""
-    words = _words(candidate)
-    if any(rule.fullmatch(words) for rule in (_ALL, _BOTH, _NEITHER, _NONE)):
-        return True
-    if _NAMED.search(candidate) or _UPWARDS.search(words):
-        return True
-    return bool(_listed(candidate)) and not _letters_are_labels(options)
-
-
 def names_letters(explanation: str, options: int) -> bool:
     """Whether a text may name an option by its letter. A variable such as B is taken for one."""
+    naming = r"options?|answers?|choices?|opci[oó]n(?:es)?|respuestas?|incisos?|alternativas?"
     text = re.sub(r"(?:^|(?<=\. ))A (?=is |was |es |era )", "(A) ", explanation)
-    small = re.findall(rf"(?<![\w(])\(?([a-z])\)|\b(?i:{_NAMING}|is|es):? ([a-z])\b(?! \w)", text)
+    small = re.findall(rf"(?<![\w(])\(?([a-z])\)|\b(?i:{naming}|is|es):? ([a-z])\b(?! \w)", text)
     letters = [*_CAPITAL.findall(_ARTICLE.sub("", text)), *map("".join, small)]
-    letters += re.findall(rf"\b(?i:{_NAMING}) ([b-z])\b", text)
-    return any(_index(letter) < options for letter in letters)
+    letters += re.findall(rf"\b(?i:{naming}) ([b-z])\b", text)
+    return any(_place(letter) < options for letter in letters)
 
 
-def shuffled(
-    question: str,
-    options: Sequence[str],
-    added: Sequence[str],
-    answer: int,
-    *,
-    has_picture: bool,
-    rng: Random | None = None,
-) -> tuple[list[str], int]:
-    """Old and new options in an order that nothing can rebuild, and the answer's place in it."""
-    placed = reordered(question, options, added, has_picture=has_picture, rng=rng)
-    return [text for _, text in placed], [old for old, _ in placed].index(answer)
+def _reach(text: str, *, is_naming: bool) -> Reach | None:
+    words, is_wordless = _words(text), _is_wordless(text)
+    is_ordinal = is_wordless and " " in words and re.search(rf"\b{_ORDINAL}\b", words)
+    if is_ordinal or _BY_PLACE.search(words):
+        return Reach.PLACED
+    if is_naming:
+        reaches_further = re.search(rf"\b(?:all|any|tod[ao]s|{_NO_ONE}|{_YONDER})\b", words)
+        return Reach.PLACED if reaches_further else Reach.NAMED
+    if is_wordless and _GATHERS.search(words):
+        return Reach.NONE if _DENIES.match(words) and not _QUALIFIES.search(words) else Reach.ALL
+    return Reach.ALL if _AS_A_GROUP.search(words) else None
 
 
-def held_in_place(question: str, options: Sequence[str], *, has_picture: bool) -> set[int]:
-    """The options whose letters something else relies on."""
-    read = [_read(question, options, n, has_picture) for n in range(len(options))]
-    still = {n for option in read if option.kind == _Kind.STILL for n in option.names}
-    still |= {_index(found[0][-1]) for found in _NAMED.finditer(question)} & {*range(len(options))}
-    if len(own := {n for n, text in enumerate(options) if _is_own_label(text, n)}) > 1:
-        still |= own
-    return still
+def _named(text: str, count: int) -> frozenset[int]:
+    """The places that a text may name by letter or by number."""
+    named = {*_called(text)}
+    for run in _RUN.findall(text):
+        if "+" not in run or run == text:
+            named |= {*_places(run)}
+    named |= {_place("".join(found)) for found in _SINGLE.findall(text) if len(text) > 1}
+    if _is_wordless(text) and not re.search(r"[=<>^*%]|\d[.,/:-]\d|[-−]\s?\d", text):
+        for first, last in _RANGE.findall(text):
+            named |= {*range(_place(first), _place(last) + 1)}
+        numbers = {int(digit) - 1 for digit in re.findall(r"[0-9]", text)}
+        is_counted = re.search(rf"{_EVERY} \d$|\d (?:of|de)\b|(?:than|de) \d", _words(text))
+        is_list = re.search(r"[^\W\d]|&|^\d(?:, \d)+$", text) and not re.search(r"\d [a-z]$", text)
+        if is_list and not is_counted and numbers <= {*range(count)}:
+            named |= numbers
+    return frozenset(named & {*range(count)})
 
 
-def reordered(
-    question: str,
-    options: Sequence[str],
-    added: Sequence[str] = (),
-    *,
-    has_picture: bool,
-    rng: Random | None = None,
-) -> list[tuple[int, str]]:
-    """Each option's old place and new wording, in the new order."""
-    read = [_read(question, options, n, has_picture) for n in range(len(options))]
-    read += map(_Option, added)
-    still = held_in_place(question, options, has_picture=has_picture)
-    moving = [n for n in range(len(read)) if n not in still]
-    (rng or SystemRandom()).shuffle(moving)
-    moving.sort(key=lambda n: read[n].kind == _Kind.LAST)
-    rest = iter(moving)
-    order = [n if n in still else next(rest) for n in range(len(read))]
-    return [(n, _reworded(read[n], order)) for n in order]
+def _called(text: str) -> Iterator[int]:
+    for first, rest in _CALLED.findall(text):
+        yield from _places(first + rest)
 
 
-def _read(question: str, options: Sequence[str], index: int, has_picture: bool) -> _Option:
-    text = options[index]
-    if spelled := _spelled_out(options, index):
-        if _letters_are_labels(options):  # a letter would be taken for one in the picture
-            return _Option(_CAPITAL.sub(lambda it: f"“{options[_index(it[0])]}”", spelled))
-        return _Option(spelled, _Kind.LETTERS, _listed(spelled))
-    if _NONE.fullmatch(_words(text.partition(",")[0])):
-        return _Option(text, _Kind.LAST)
-    if names := _listed(text):
-        if max(names) >= len(options) or index in names or _letters_are_labels(options):
-            return _Option(text)
-        plain = " ".join(_ARTICLE.sub("", it) for it in (question, *options) if not _listed(it))
-        elsewhere = {_index(letter) for letter in _letter_rule(text).findall(plain)}
-        doubtful = elsewhere.issuperset(names) or (has_picture and not _CUE.search(text))
-        sure = _NAMED.search(text) or not doubtful
-        return _Option(text, _Kind.LETTERS if sure else _Kind.STILL, names)
-    if _UPWARDS.search(_words(text)):
-        return _Option(text, _Kind.STILL, tuple(range(index + 1)))
-    letters = _CAPITAL.findall(_ARTICLE.sub("", text))
-    if _NAMED.search(text) or (len(letters) > 1 and _CUE.search(text)):
-        return _Option(
-            text, _Kind.STILL, tuple(n for n in map(_index, letters) if n < len(options))
-        )
-    return _Option(text)
+def _places(run: str) -> list[int]:
+    return [_place(mark) for mark in re.findall(r"\b\w\b", re.sub(r"(?<!,) [yeou] ", " ", run))]
 
 
-def _spelled_out(options: Sequence[str], index: int) -> str | None:
-    """The old options that "all of the above" meant, since it is false of the new ones."""
-    words = _words(options[index])
-    plain = [n for n, text in enumerate(options) if not speaks_of_options(text, options)]
-    above = [n for n in plain if n < index]
-    meant = above if len(above) > 1 and re.search("above|anterior|prece|previous", words) else plain
-    if len(meant) < 2:
-        return None
-    first, last = ", ".join(ascii_uppercase[n] for n in meant[:-1]), ascii_uppercase[meant[-1]]
-    if len(meant) == 2 and (found := _NEITHER.fullmatch(words)):
-        return f"Ni la opción {first} ni la {last}" if found["es"] else (
-            f"Neither option {first} nor {last}"
-        )  # fmt: skip
-    found = _ALL.fullmatch(words) or (_BOTH.fullmatch(words) if len(meant) == 2 else None)
-    if not found:
-        return None
-    either = words.startswith(("any", "either", "cualquiera"))
-    if found["es"]:
-        return f"Las opciones {first} {'o' if either else 'y'} {last}"
-    return f"Options {first} {'or' if either else 'and'} {last}"
+def _is_wordless(text: str) -> bool:
+    """Whether it only points, counts or judges, as "Both A and C are true" does."""
+    words = _words(text).split()
+    return bool(words) and all(
+        (len(word) == 1 and word.isascii()) or _EMPTY_WORD.fullmatch(word) for word in words
+    )
 
 
-def _reworded(option: _Option, order: Sequence[int]) -> str:
-    if option.kind != _Kind.LETTERS:
-        return option.text
-    places = [order.index(n) for n in option.names]
-    # In alphabetical order where the sense allows, which hides the old one.
-    letters = iter(places if {"not", "no"} & {*_words(option.text).split()} else sorted(places))
-    rule = _letter_rule(option.text)
-    first = ord("A" if rule is _CAPITAL else "a")
-    text = rule.sub(lambda _: chr(first + next(letters)), option.text)
-    return re.sub(r" y (?=I\b)", " e ", text)
+def _is_own_label(text: str, place: int) -> bool:
+    found = _BARE_LABEL.fullmatch(text.strip().strip("$"))
+    return found is not None and _place(found[1]) == place
 
 
-def _listed(text: str) -> tuple[int, ...]:
-    """The letters of an option that says nothing else, such as "Both A and C"."""
-    rule = _letter_rule(text)
-    links = _words(rule.sub(" ", text)).split()
-    letters = rule.findall(text)
-    is_list = links or (len(letters) > 1 and re.search("[,&]", text))
-    if is_list and all(map(_LINKS.fullmatch, links)) and not re.search(r"[-+*/=<>^→]", text):
-        return tuple(map(_index, letters))
-    return ()
+def _place(mark: str) -> int:
+    return int(mark) - 1 if mark.isdigit() else ord(mark.upper()[0]) - ord("A")
 
 
-def _letters_are_labels(options: Sequence[str]) -> bool:
-    """An option cannot name itself or one that is not there, and a list seldom names a list."""
-    lettered = {n for n, text in enumerate(options) if _listed(text) or _LABEL.fullmatch(text)}
-    named = {n for text in options for n in _listed(text)} or lettered
-    return any(n in lettered or n >= len(options) for n in named)
-
-
-def _letter_rule(text: str) -> re.Pattern[str]:
-    return _CAPITAL if _CAPITAL.search(text) else _SMALL
-
-
-def _is_own_label(text: str, index: int) -> bool:
-    found = _LABEL.fullmatch(text.strip().strip("$"))
-    return found is not None and _index(found[1]) == index
-
-
-def _index(letter: str) -> int:
-    return ord(letter.upper()[0]) - ord("A")
+def _unmarked(text: str) -> str:
+    """On one line, without accents, emphasis or formulas. A formula of plain words stays."""
+    text = re.sub(r"\\(?:text|mathrm|textbf|mathbf)\s?\{([^{}]*)\}", r" \1 ", text)
+    text = re.sub(
+        r"\$([^$]*)\$", lambda it: "formula" if re.search(r"[\\=^_]", it[1]) else it[1], text
+    )
+    text = re.sub(r"[\u0300-\u036f*_`\"“”«»]", "", unicodedata.normalize("NFD", text))
+    return " ".join(text.split())
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))
+    return " ".join(re.findall(r"\w+", _unmarked(text).casefold()))

@@ -171,6 +171,8 @@ def _check_unchanged(saved: Mapping[str, JsonValue], given: Mapping[str, JsonVal
 def _change(name: str, saved: JsonValue) -> str:
     if name == "dataset":
         return "the dataset or one of its images has changed"
+    if name in ("left_alone", "candidates"):
+        return "another version of Lacre, which chose other items or options"
     if saved is None:
         return f"{name} was not set"
     return f"{name} was {saved if len(str(saved)) <= 60 else 'another text'}"

@@ -12,7 +12,7 @@ from django.urls import reverse
 from PIL import Image
 
 from lacre.answers.kinds import Choice
-from lacre.items import references
+from lacre.items import shuffle
 from lacre.secrecy.seals import OpenedSeal, Seal
 from lacre.site.intake import readers
 from lacre.site.models import Item, LogEntry, Plate, Review
@@ -69,7 +69,7 @@ def test_the_option_written_first_ends_up_everywhere_and_stays_right(writer):
 def test_random_bytes_aside_the_site_stores_the_same_whichever_option_is_right(
     writer, monkeypatch, in_process
 ):
-    monkeypatch.setattr(references, "SystemRandom", lambda: Random(1))
+    monkeypatch.setattr(shuffle, "SystemRandom", lambda: Random(1))
     random_or_clock = {"id", "item_id", "seal_digest", "seal_secret", "warranted_at", "at"}
 
     def stored_after(answer):

@@ -96,6 +96,12 @@ def _summarise(report: dict[str, Any], out: Path) -> None:
             f"{it['id']} ({it['options']})" for it in report["fewer_than_ten"]
         ],
         "Left as they were, since their options are pictures": report["options_are_pictures"],
+        "Left as they were, since an option may refer to the others or has a typed label": report[
+            "left_to_keep_their_meaning"
+        ],
+        "Some old options kept their places, since they may be named": report[
+            "options_kept_in_place"
+        ],
         "Already repeated an option": report["repeat_an_option"],
         "Columns dropped, since they may tell of the old options": report["columns_dropped"],
     }

@@ -41,9 +41,12 @@ class Workplace:
     key: PrivateKey | None = None
     pace: Pacing = lambda label: nullcontext(Pace())
 
+    def has(self, journal: str) -> bool:
+        return self._path(journal).exists()
+
     def is_done(self, job: Job) -> bool:
         """Also refuses changed settings, before anything is sent."""
-        if not self._path(job.name).exists():
+        if not self.has(job.name):
             return not job.total
         with self._replies(job) as journal:
             return sum(1 for _ in journal.entries()) >= job.total

@@ -11,10 +11,11 @@ from lacre.errors import InputError, LacreError
 from lacre.fields import Record
 from lacre.items.item import digest_of
 from lacre.items.mentions import mentions
-from lacre.items.references import are_labels, names_letters, shuffled, speaks_of_options
+from lacre.items.references import are_labels, names_letters, references
 from lacre.open_sets.harden import distractors
 from lacre.open_sets.harden.distractors import LONGEST_OPTION, PROPOSING, SCREENING
 from lacre.open_sets.harden.jobs import Job, Workplace
+from lacre.open_sets.harden.mixing import Mixing, mixing_of
 from lacre.open_sets.harden.sameness import is_blank, same_option
 from lacre.open_sets.reading import OpenItem, OpenSet
 from lacre.open_sets.rows import column_name
@@ -40,6 +41,7 @@ class OptionDraft:
 
     options: tuple[str, ...]
     key: int = field(repr=False)
+    mixing: Mixing
     candidates: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
 
@@ -75,9 +77,15 @@ class OptionDraft:
             return "is the same as the answer"
         if any(same_option(text, other) for other in (*self.options, *beside)):
             return "is the same as another option"
-        if speaks_of_options(text, self.options):
+        if any(it.option == len(self.options) for it in references("", (*self.options, text))):
             return "refers to other options"
         return None
+
+    def mixed(self) -> tuple[list[str], int]:
+        """Old and new options in their new order, and the answer's place in it."""
+        texts = [*self.options, *self.added]
+        order = self.mixing.order(len(texts))
+        return [texts[n] for n in order], order.index(self.key)
 
 
 class Extension:
@@ -94,15 +102,21 @@ class Extension:
         self.digest = dataset.fingerprint()
         self.ids: list[str] = []
         self.drafts: dict[int, OptionDraft] = {}
+        self.pictured: list[str] = []
+        self.left_alone: list[str] = []
         self.images = False
         self.refused: Counter[str] = Counter()
         self.proposed = self.screened_out = self.explanations_dropped = 0
         self.columns_dropped: set[str] = set()
         for number, row in enumerate(dataset.rows()):
             self.ids.append(row.id)
-            if not (mentions(row.options.texts) or are_labels(row.options.texts)):
-                self.drafts[number] = OptionDraft(row.options.texts, row.key)
+            if mentions(row.options.texts) or are_labels(row.options.texts):
+                self.pictured.append(row.id)
+            elif mixing := mixing_of(row.question, row.options.texts):
+                self.drafts[number] = OptionDraft(row.options.texts, row.key, mixing)
                 self.images |= images and bool(row.shown)
+            else:
+                self.left_alone.append(row.id)
 
     def gather(
         self,
@@ -125,7 +139,11 @@ class Extension:
         for number, reply in zip(short, place.texts(job), strict=True):
             self._take_proposals(self.drafts[number], reply)
         offered = [number for number in short if self.drafts[number].candidates]
-        job = self._job("screener", screener, offered, SCREENING[self.language])
+        # Its replies go by number, so they hold for these candidates alone. A journal whose name
+        # does not say which is used only under a review, which checks what comes of it.
+        is_checked = place.has("screener") and place.has("review")
+        name = "screener" if is_checked else f"screener-{self.candidates_digest()[:16]}"
+        job = self._job(name, screener, offered, SCREENING[self.language])
         if not (place.is_done(job) or prepared):
             prepare(screener)
         for number, reply in zip(offered, place.texts(job), strict=True):
@@ -134,15 +152,14 @@ class Extension:
             self.screened_out += len(draft.candidates) - len(passed)
             draft.candidates = passed
 
+    def candidates_digest(self) -> str:
+        return digest_of([[number, draft.candidates] for number, draft in self.drafts.items()])
+
     def extended(self, *, reviewed: bool) -> Iterator[OpenItem]:
         for number, entry in enumerate(self.dataset.entries()):
             earlier = entry.columns.get(REVIEW_COLUMN)
             if draft := self.drafts.get(number):
-                item = entry.item
-                texts, key = shuffled(
-                    item.text, draft.options, draft.added, draft.key, has_picture=bool(item.plates)
-                )
-                entry = self._forgetting(entry).with_options(texts, key)
+                entry = self._forgetting(entry).with_options(*draft.mixed())
             state = "reviewed" if reviewed and earlier != "unreviewed" else "unreviewed"
             yield replace(entry, columns={**entry.columns, REVIEW_COLUMN: state})
 
@@ -158,7 +175,9 @@ class Extension:
             "fewer_than_ten": [
                 {"id": name, "options": WANTED - it.lacking} for name, it in drafts if it.lacking
             ],
-            "options_are_pictures": [it for n, it in enumerate(self.ids) if n not in self.drafts],
+            "options_are_pictures": self.pictured,
+            "left_to_keep_their_meaning": self.left_alone,
+            "options_kept_in_place": [name for name, draft in drafts if draft.mixing.held],
             "repeat_an_option": [name for name, draft in drafts if draft.has_repeats],
             "explanations_dropped": self.explanations_dropped,
             "columns_dropped": sorted(self.columns_dropped),
@@ -187,7 +206,7 @@ class Extension:
             else:
                 draft.candidates.append(text)
 
-    def _job(self, role: str, model: Model, numbers: list[int], wording: str) -> Job:
+    def _job(self, name: str, model: Model, numbers: list[int], wording: str) -> Job:
         def questions() -> Iterator[Question]:
             wanted = set(numbers)
             for number, entry in enumerate(self.dataset.entries()):
@@ -198,11 +217,17 @@ class Extension:
                     yield distractors.question(entry, wording, values, images=self.images)
 
         return Job(
-            name=role,
+            name=name,
             model=model,
             questions=questions,
             total=len(numbers),
-            settings={"dataset": self.digest, "language": self.language, "images": self.images},
+            settings={
+                "dataset": self.digest,
+                "language": self.language,
+                "images": self.images,
+                # Replies are saved by their place among the items that are asked about.
+                "left_alone": digest_of(self.left_alone) if self.left_alone else None,
+            },
             with_images=self.images,
         )
 
@@ -230,7 +255,7 @@ def write_reviewed_set(
 ) -> None:
     """Replay the saved verdicts and get the rest. With no reviewer, all the rest are accepted."""
     drafts = extension.drafts
-    offered = digest_of([[number, draft.candidates] for number, draft in drafts.items()])
+    offered = extension.candidates_digest()
     with place.journal("review", _Verdict, {"candidates": offered}) as journal:
         for verdict in journal.entries():
             drafts[verdict.item].settle(verdict.text)
