@@ -3,11 +3,13 @@
 Every request makes both, and the ORM takes longer to build them than a saved answer takes.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.db import connection
+from django.http import HttpRequest
 from django.utils import timezone
 
 from lacre.site.models import User
@@ -37,3 +39,8 @@ class SessionStore(db.SessionStore):
 class Backend(ModelBackend):
     def get_user(self, user_id: int) -> User | None:
         return next(iter(User.objects.raw(_USER, [user_id])), None)
+
+
+def name_tried(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+    """For the lock-out, which counts every case of a name as one, as signing in does."""
+    return ((credentials or request.POST).get("username") or "").casefold()

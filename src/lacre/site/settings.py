@@ -94,6 +94,7 @@ AUTH_PASSWORD_VALIDATORS = [
 # By name and address together, and not for ever: a whole classroom may share one address.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_CLIENT_IP_CALLABLE = "lacre.site.web.proxies.client_address"
+AXES_USERNAME_CALLABLE = "lacre.site.sessions.name_tried"
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True

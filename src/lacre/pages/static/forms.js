@@ -11,10 +11,10 @@ const sent = new WeakSet();
 let held = null;
 let leaving = false;
 
-// The site draws a refused form with what was typed as its defaults.
-const refused = new Set(
-  posted().filter((form) => [...form.querySelectorAll("[role=alert]")].some((it) => it.textContent.trim())),
-);
+// The site draws a refused form with what was typed as its defaults. It holds its own fault, or
+// says `data-refused` if the fault is shown elsewhere.
+const hasFault = (form) => [...form.querySelectorAll("[role=alert]")].some((it) => it.textContent.trim());
+const refused = new Set(posted().filter((form) => "refused" in form.dataset || hasFault(form)));
 
 function differs(field) {
   if (field.type === "checkbox" || field.type === "radio") return field.checked !== field.defaultChecked;

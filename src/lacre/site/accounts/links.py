@@ -1,4 +1,4 @@
-"""Single-use, expiring links. A token is returned once, and only its digest is stored."""
+"""Single-use, expiring links. Only a token's digest is stored."""
 
 import hashlib
 import secrets
@@ -19,12 +19,21 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def issue(lasts: timedelta, **purpose: object) -> str:
-    token = secrets.token_urlsafe(32)
+def issue(lasts: timedelta, token: str = "", **purpose: object) -> str:
+    token = token or secrets.token_urlsafe(32)
     Invitation.objects.create(
         token_digest=digest(token), expires_at=timezone.now() + lasts, **purpose
     )
     return token
+
+
+def was_issued(token: str) -> bool:
+    return Invitation.objects.filter(token_digest=digest(token)).exists()
+
+
+def end(these: QuerySet[Invitation]) -> None:
+    """Their rows stay, or sending the form that made one again would bring it back."""
+    these.update(expires_at=timezone.now())
 
 
 def live() -> QuerySet[Invitation]:
@@ -53,7 +62,9 @@ def pending(*, actor: User) -> QuerySet[Invitation]:
 def withdraw(link_id: int, *, actor: User) -> None:
     link = pending(actor=actor).filter(pk=link_id).first()
     if link is None:
+        if Invitation.objects.filter(pk=link_id, used_at=None).exists():
+            return
         raise InputError("This link has been used or has expired.")
-    link.delete()
+    end(live().filter(pk=link_id))
     detail = link.resets.username if link.resets else ", ".join(link.roles)
     record(Action.REVOKED_INVITATION, actor=actor, exam=link.exam, detail=detail)

@@ -47,9 +47,15 @@ def invite(
     note: str = "",
     exam: Exam | None = None,
     lasts: timedelta = INVITATION_LASTS,
+    token: str = "",
 ) -> str:
-    """The token of a link that gives these roles and, with `exam`, a seat at that benchmark."""
+    """The token of a link that gives these roles and, with `exam`, a seat at that benchmark.
+
+    A `token` that was issued before makes no second link.
+    """
     require_operator(actor)
+    if links.was_issued(token):
+        return token
     chosen = {Role(role) for role in roles}
     if exam:
         check_seatable(exam)
@@ -57,7 +63,7 @@ def invite(
     if not chosen:
         raise InputError("Choose at least one role.")
     record(Action.INVITED, actor=actor, exam=exam, detail=", ".join(sorted(chosen)))
-    return links.issue(lasts, roles=sorted(chosen), note=note, exam=exam, creator=actor)
+    return links.issue(lasts, token, roles=sorted(chosen), note=note, exam=exam, creator=actor)
 
 
 def check_seatable(exam: Exam) -> None:
@@ -69,12 +75,19 @@ def join(token: str, *, username: str, password: str) -> User:
     hashed = make_password(password)  # slow, so done before the database is locked
     with transaction.atomic():
         link = links.spend(token)
-        if _taken(username, User.objects.values_list("username", flat=True)):
+        if spelling_of(username):
             raise InputError("That name is taken. Choose another.")
         user = User.objects.create(username=username, password=hashed)
         _take_up(link, user)
         record(Action.JOINED, actor=user, exam=link.exam)
     return user
+
+
+def spelling_of(name: str) -> str | None:
+    """The account's own spelling of a name that was typed in any case."""
+    names = User.objects.values_list("username", flat=True)
+    alike = [one for one in names if one.casefold() == name.casefold()]
+    return name if name in alike else next(iter(alike), None)
 
 
 def adds_anything(link: Invitation, user: User) -> bool:
@@ -113,14 +126,23 @@ def everyone(*, actor: User) -> QuerySet[User]:
 
 
 @transaction.atomic
-def set_roles(user: User, roles: Iterable[str], *, actor: User) -> None:
+def set_roles(
+    user: User, roles: Iterable[str], *, actor: User, seen: Iterable[str] | None = None
+) -> None:
+    """`seen` are the roles that the form showed: any given or taken since are left so."""
     require_operator(actor)
     chosen = {Role(role) for role in roles}
+    held = {Role(role) for role in Grant.objects.filter(user=user).values_list("role", flat=True)}
+    if seen is not None:
+        shown = {Role(role) for role in seen}
+        chosen = (held - (shown - chosen)) | (chosen - shown)
+    if chosen == held:
+        return
     if Role.OPERATOR not in chosen:
         if not Grant.objects.filter(role=Role.OPERATOR).exclude(user=user).exists():
             raise InputError("The site needs an operator. Make someone else one first.")
         # Or a former operator could come back through a link of their own.
-        links.live().filter(creator=user).delete()
+        links.end(links.live().filter(creator=user))
     if Role.SITTER not in chosen:
         user.seats.exclude(exam__in=user.online_sittings.values("exam")).delete()
     Grant.objects.filter(user=user).exclude(role__in=chosen).delete()

@@ -16,16 +16,19 @@ RESET_LASTS = timedelta(hours=24)
 
 
 @transaction.atomic
-def make_reset_link(user: User, *, actor: User) -> str:
+def make_reset_link(user: User, *, actor: User, token: str = "") -> str:
+    """A `token` that was issued before makes no second link."""
     require_operator(actor)
+    if links.was_issued(token):
+        return token
     record(Action.MADE_RESET_LINK, actor=actor, detail=user.username)
-    return replace_reset_link(user, creator=actor)
+    return replace_reset_link(user, creator=actor, token=token)
 
 
-def replace_reset_link(user: User, *, creator: User | None) -> str:
+def replace_reset_link(user: User, *, creator: User | None, token: str = "") -> str:
     """The caller has checked the right to, and writes the log."""
-    links.live().filter(resets=user).delete()
-    return links.issue(RESET_LASTS, resets=user, creator=creator)
+    links.end(links.live().filter(resets=user))
+    return links.issue(RESET_LASTS, token, resets=user, creator=creator)
 
 
 def reset(token: str, password: str) -> None:
@@ -34,7 +37,7 @@ def reset(token: str, password: str) -> None:
     with transaction.atomic():
         user = cast(User, links.spend(token, reset=True).resets)
         _store(user, hashed)
-        lift_lockout(username=user.username)
+        lift_lockout(username=user.username.casefold())
 
 
 def change(password: str, *, actor: User) -> None:
@@ -45,5 +48,5 @@ def change(password: str, *, actor: User) -> None:
 def _store(user: User, hashed: str) -> None:
     user.password = hashed
     user.save(update_fields=["password"])
-    links.live().filter(resets=user).delete()
+    links.end(links.live().filter(resets=user))
     record(Action.RESET_PASSWORD, actor=user)

@@ -1,5 +1,6 @@
 """Two-step sign-in: a TOTP device, its recovery codes, and who must have one."""
 
+import hmac
 import math
 import re
 import secrets
@@ -56,8 +57,14 @@ def setup_details(user: User, key: str) -> tuple[str, str]:
 
 
 @transaction.atomic
-def enrol(key: str, code: str, *, actor: User) -> list[str]:
-    """Keep the device if its code is right, end older sessions, and return recovery codes."""
+def enrol(key: str, code: str, *, actor: User, seed: str = "") -> list[str]:
+    """Keep the device if its code is right, end older sessions, and return recovery codes.
+
+    The codes follow from `seed`, so that a form that is sent again gets the same ones.
+    """
+    if unused := still_unused(actor, seed):
+        actor.refresh_from_db(fields=["session_epoch"])
+        return unused
     if has_device(actor):
         raise InputError("Two-step sign-in is already on.")
     device = TOTPDevice.objects.create(user=actor, key=key, name="app")
@@ -65,7 +72,7 @@ def enrol(key: str, code: str, *, actor: User) -> list[str]:
         raise InputError("That code is wrong. Check your phone's clock, and try the next code.")
     _end_sessions(actor)
     record(Action.CHANGED_TOTP, actor=actor, detail=f"{actor.username}: + TOTP")
-    return _replace_codes(actor)
+    return _replace_codes(actor, seed)
 
 
 def verify(user: User, code: str) -> None:
@@ -89,12 +96,24 @@ def _spend(user: User, code: str) -> bool:
     return bool(deleted or device.verify_token(code))
 
 
+def codes_mark(user: User) -> str:
+    """It changes whenever the person's recovery codes do, and tells nothing of them."""
+    return digest("".join(sorted(user.recovery_codes.values_list("digest", flat=True))))
+
+
 @transaction.atomic
-def renew_codes(*, actor: User) -> list[str]:
+def renew_codes(*, actor: User, seed: str = "", replacing: str | None = None) -> list[str]:
+    """`replacing` is the `codes_mark` from when the form was drawn."""
     if not has_device(actor):
         raise InputError("Two-step sign-in is off.")
+    if unused := still_unused(actor, seed):
+        return unused
+    if replacing not in (None, codes_mark(actor)):
+        raise InputError(
+            "Your recovery codes have changed since that page was opened, and are left as they are."
+        )
     record(Action.CHANGED_TOTP, actor=actor, detail=actor.username)
-    return _replace_codes(actor)
+    return _replace_codes(actor, seed)
 
 
 @transaction.atomic
@@ -108,8 +127,20 @@ def clear_device(user: User, *, actor: User, through: str = "") -> None:
     record(Action.CHANGED_TOTP, actor=actor, detail=f"{user.username}: − TOTP {through}".strip())
 
 
-def _replace_codes(user: User) -> list[str]:
-    codes = [b32encode(secrets.token_bytes(10)).decode().lower() for _ in range(RECOVERY_CODES)]
+def _codes_from(seed: str) -> list[str]:
+    secret = seed.encode() or secrets.token_bytes(32)
+    drawn = (hmac.digest(secret, bytes([n]), "sha256")[:10] for n in range(RECOVERY_CODES))
+    return [b32encode(code).decode().lower() for code in drawn]
+
+
+def still_unused(user: User, seed: str) -> list[str]:
+    """Those of the person's recovery codes that came from this seed."""
+    held = set(user.recovery_codes.values_list("digest", flat=True))
+    return [_in_fours(code, "-") for code in _codes_from(seed) if digest(code) in held]
+
+
+def _replace_codes(user: User, seed: str) -> list[str]:
+    codes = _codes_from(seed)
     RecoveryCode.objects.filter(user=user).delete()
     RecoveryCode.objects.bulk_create(RecoveryCode(user=user, digest=digest(c)) for c in codes)
     return [_in_fours(code, "-") for code in codes]

@@ -1,16 +1,16 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from lacre.site.accounts.views import own, people, sign_in
+from lacre.site.accounts.views import devices, own, people, sign_in
 
 _own = [
     path("", own.account, name="account"),
     path("anonymous/", own.withdraw_alias, name="withdraw-alias"),
     path("password/", own.change_password, name="change-password"),
     path("confirm/", sign_in.confirm_password, name="confirm-password"),
-    path("two-step/", own.enrol, name="enrol"),
-    path("two-step/codes/", own.renew_codes, name="renew-codes"),
-    path("two-step/remove/", own.remove_device, name="remove-device"),
+    path("two-step/", devices.enrol, name="enrol"),
+    path("two-step/codes/", devices.renew_codes, name="renew-codes"),
+    path("two-step/remove/", devices.remove_device, name="remove-device"),
 ]
 _people = [
     path("", people.people, name="people"),

@@ -10,6 +10,7 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.http import HttpRequest
 
 from lacre.pages.translation import N_, _
+from lacre.site.accounts.members import spelling_of
 from lacre.site.models import User
 from lacre.site.models.accounts import MAX_ALIAS
 
@@ -22,6 +23,10 @@ def _password(label: str, autocomplete: str, help_text: str = "") -> forms.CharF
 class SignInForm(AuthenticationForm):
     username = UsernameField(label=N_("Name"), widget=forms.TextInput({"autofocus": True}))
     password = _password(N_("Password"), "current-password")
+
+    def clean_username(self) -> str:
+        typed: str = self.cleaned_data["username"]
+        return spelling_of(typed) or typed
 
     def get_invalid_login_error(self) -> forms.ValidationError:
         return forms.ValidationError(_("That name and password do not match."))
@@ -80,11 +85,16 @@ class JoinForm(NewPasswordForm):
         label=N_("Name"),
         help_text=N_("To sign in with, without spaces. It is never shown in public."),
         max_length=60,
-        validators=[UnicodeUsernameValidator()],
     )
     password = _password(N_("Password"), "new-password", N_("Twelve characters or more."))
 
     field_order = ("username",)
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        advice = _("A name has only letters, digits and the marks @ . + - _")
+        UnicodeUsernameValidator(message=advice)(name)
+        return name
 
 
 class AliasForm(forms.Form):

@@ -34,6 +34,15 @@ class RolesForm(forms.Form):
     roles = forms.MultipleChoiceField(choices=[(role, role) for role in Role], required=False)
 
 
+class PersonForm(RolesForm):
+    seen = forms.CharField(required=False)
+
+    def clean_seen(self) -> list[Role] | None:
+        """The roles that the page showed, or None from a program that names none."""
+        shown = self.cleaned_data["seen"].split()
+        return [role for role in Role if role in shown] if "seen" in self.data else None
+
+
 class LinkForm(forms.Form):
     note = forms.CharField(
         label=N_("Who it is for"),

@@ -1,11 +1,10 @@
 """Opening a link, and looking after one's own account."""
 
-import segno
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -14,17 +13,14 @@ from lacre.site.accounts import links, members, passwords, two_step
 from lacre.site.accounts.forms.own import (
     AliasForm,
     ChangePasswordForm,
-    CodeForm,
     JoinForm,
     NewPasswordForm,
 )
 from lacre.site.accounts.forms.people import ROLE_WORDING
-from lacre.site.accounts.views.sign_in import begin_session, landing, recently_confirmed
+from lacre.site.accounts.views.sign_in import begin_session, landing
 from lacre.site.models import Invitation, User
 from lacre.site.web.errors import problem
-from lacre.site.web.responses import for_roles, form_page, posted, reporting
-
-_NEW_KEY = "enrolling"
+from lacre.site.web.responses import for_roles, form_page, posted
 
 
 @never_cache
@@ -95,6 +91,7 @@ def account(request: HttpRequest, actor: User) -> HttpResponse:
         wording=ROLE_WORDING,
         enrolled=two_step.has_device(actor),
         required=actor.needs_two_steps,
+        codes_mark=two_step.codes_mark(actor),
         codes_left=actor.recovery_codes.count(),
     )
 
@@ -117,53 +114,3 @@ def change_password(request: HttpRequest, actor: User) -> HttpResponse:
 
     form = ChangePasswordForm(*posted(request), request=request, username=actor.username)
     return form_page(request, "accounts/password.html", form, act)
-
-
-@for_roles()
-@recently_confirmed(back="enrol")
-def enrol(request: HttpRequest, actor: User) -> HttpResponse:
-    if two_step.has_device(actor):
-        return redirect("account")
-    # Per session, so that nobody who had the password earlier has seen the key that is kept.
-    key = request.session.setdefault(_NEW_KEY, two_step.new_key())
-
-    def act(form: CodeForm) -> HttpResponse:
-        codes = two_step.enrol(key, form.cleaned_data["code"], actor=actor)
-        del request.session[_NEW_KEY]
-        update_session_auth_hash(request, actor)
-        return _show_codes(request, codes, landing(actor.roles))
-
-    address, typed = two_step.setup_details(actor, key)
-    return form_page(
-        request,
-        "accounts/enrol.html",
-        CodeForm(*posted(request)),
-        act,
-        qr=segno.make_qr(address).svg_inline(omitsize=True, light="#fff"),
-        address=address,
-        key=typed,
-        required=actor.needs_two_steps,
-    )
-
-
-@for_roles()
-@require_POST
-@recently_confirmed(back="account")
-def renew_codes(request: HttpRequest, actor: User) -> HttpResponse:
-    with reporting(request):
-        return _show_codes(request, two_step.renew_codes(actor=actor), landing(actor.roles))
-    return redirect("account")
-
-
-def _show_codes(request: HttpRequest, codes: list[str], onward: str) -> HttpResponse:
-    return render(request, "accounts/codes.html", {"codes": codes, "onward": onward})
-
-
-@for_roles()
-@require_POST
-@recently_confirmed(back="account")
-def remove_device(request: HttpRequest, actor: User) -> HttpResponse:
-    two_step.clear_device(actor, actor=actor)
-    update_session_auth_hash(request, actor)
-    messages.success(request, _("The device and its recovery codes no longer work."))
-    return redirect("account")

@@ -16,12 +16,13 @@ from lacre.site.accounts.forms.people import (
     TWO_STEP_RULES,
     InviteForm,
     LinkForm,
-    RolesForm,
+    PersonForm,
     RuleForm,
     SeatForm,
 )
 from lacre.site.accounts.views.sign_in import landing, recently_confirmed
 from lacre.site.models import Exam, Role, State, User
+from lacre.site.web import once
 from lacre.site.web.responses import for_operators, form_page, posted, reporting
 from lacre.terms import Pool
 
@@ -32,7 +33,7 @@ _confirmed = recently_confirmed(back="people")
 @_confirmed
 def people(request: HttpRequest, actor: User) -> HttpResponse:
     def act(form: InviteForm) -> HttpResponse:
-        token = members.invite(**form.cleaned_data, actor=actor)
+        token = members.invite(**form.cleaned_data, actor=actor, token=once.outcome(request))
         return _show_link(request, token, back=request.path)
 
     required = two_step.required_roles()
@@ -52,10 +53,15 @@ def people(request: HttpRequest, actor: User) -> HttpResponse:
 
 def _show_link(request: HttpRequest, token: str, *, back: str, reset: bool = False) -> HttpResponse:
     """Drawn in answer to the POST, since a redirect would have to store the token."""
+    link = links.find(token, reset=reset)
+    if link is None:
+        messages.info(request, _("That link has been used or has ended. No new one was made."))
+        return redirect(back)
     path = reverse("reset-password" if reset else "join", args=[token])
     context = {
         "address": request.build_absolute_uri(settings.PUBLIC_ADDRESS + path),
-        "link": links.find(token, reset=reset),
+        "link": link,
+        "sent": once.sent_fields(request),
         "wording": ROLE_WORDING,
         "back": back,
     }
@@ -88,13 +94,13 @@ def two_step_rule(request: HttpRequest, actor: User) -> HttpResponse:
 def person(request: HttpRequest, actor: User, user_id: int) -> HttpResponse:
     user = get_object_or_404(User, pk=user_id)
 
-    def act(form: RolesForm) -> HttpResponse:
-        members.set_roles(user, form.cleaned_data["roles"], actor=actor)
+    def act(form: PersonForm) -> HttpResponse:
+        members.set_roles(user, **form.cleaned_data, actor=actor)
         messages.success(request, _("The roles of {name} are saved.", name=user.username))
         stepped_down = user == actor and Role.OPERATOR not in user.roles
         return redirect(landing(user.roles) if stepped_down else "people")
 
-    form = RolesForm(*posted(request), initial={"roles": user.roles})
+    form = PersonForm(*posted(request), initial={"roles": user.roles})
     context = {"person": user, "enrolled": two_step.has_device(user), "wording": ROLE_WORDING}
     return form_page(request, "accounts/person.html", form, act, **context)
 
@@ -103,7 +109,8 @@ def person(request: HttpRequest, actor: User, user_id: int) -> HttpResponse:
 @require_POST
 @_confirmed
 def reset_link(request: HttpRequest, actor: User, user_id: int) -> HttpResponse:
-    token = passwords.make_reset_link(get_object_or_404(User, pk=user_id), actor=actor)
+    user = get_object_or_404(User, pk=user_id)
+    token = passwords.make_reset_link(user, actor=actor, token=once.outcome(request))
     return _show_link(request, token, back=reverse("people"), reset=True)
 
 
@@ -122,7 +129,8 @@ def seats_page(request: HttpRequest, actor: User, exam: Exam) -> HttpResponse:
         raise Http404
 
     def act(form: LinkForm) -> HttpResponse:
-        token = members.invite([], **form.cleaned_data, exam=exam, actor=actor)
+        token = once.outcome(request)
+        members.invite([], **form.cleaned_data, exam=exam, actor=actor, token=token)
         return _show_link(request, token, back=request.path)
 
     return form_page(

@@ -1,0 +1,91 @@
+"""What every form gets, tried on the People page."""
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests import axe
+from tests.browsing import Line, follow
+from tests.site.cast import PASSWORD, sign_in
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def questions(page):
+    """Each time that the browser asks before leaving. The answer is to stay."""
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    return asked
+
+
+def test_a_form_is_sent_once_however_often_it_is_pressed(page, site, operator):
+    line, sent = Line(page, "**/people/"), []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.check("#role-author")
+    press_thrice = """async (button) => {
+        for (const _ of [1, 2, 3]) {
+            button.click();
+            await new Promise((go) => setTimeout(go, 50));
+        }
+    }"""
+
+    with line.held():
+        page.locator("#invite").evaluate(press_thrice)
+
+    expect(page.locator("#link")).to_be_visible()
+    assert len(sent) == 1
+
+
+def test_typed_work_follows_the_language_link_and_is_not_left_unasked(
+    page, site, operator, questions
+):
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.fill("#id_note", "From the puzzle club")
+    page.select_option("#id_lasts", "30")
+    follow(page.locator("#invite"))
+    expect(page.get_by_role("alert")).to_have_text("Choose at least one role.")
+    page.check("#role-reviewer")
+
+    follow(page.get_by_text("Español"))
+
+    expect(page.locator("#id_note")).to_have_value("From the puzzle club")
+    expect(page.locator("#id_lasts")).to_have_value("30")
+    expect(page.locator("#role-reviewer")).to_be_checked()
+    assert (questions, page.evaluate("sessionStorage.length")) == ([], 0)
+
+    page.click("#id_note")
+    with page.expect_event("dialog"):
+        page.click("a.brand", no_wait_after=True)
+    expect(page.locator("#id_note")).to_have_value("From the puzzle club")
+    follow(page.locator("#invite"))
+    assert questions == ["beforeunload"]
+
+
+def test_a_form_can_be_sent_after_signing_in_again_in_another_tab(page, site, operator):
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.check("#role-author")
+    page.context.clear_cookies(name="lacre_session")
+    other = page.context.new_page()
+    other.goto(site + reverse("sign-in"))
+    other.fill("#id_username", operator.username)
+    other.fill("#id_password", PASSWORD)
+    follow(other.locator("main button"))
+
+    follow(page.locator("#invite"))
+
+    expect(page.locator("#link")).to_be_visible()
+
+
+def test_an_address_that_only_takes_a_form_says_so(page, site, operator):
+    sign_in(page, site, operator)
+
+    answer = page.goto(f"{site}{reverse('renew-codes')}?lang=es")
+
+    assert answer.status == 405
+    expect(page.locator("h1")).to_have_text("Esta dirección no tiene página")
+    axe.check(page)
