@@ -8,6 +8,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from lacre.site.exams import lifecycle
+from tests.browsing import follow
 from tests.processes import running
 from tests.site.cast import attempt, count, publish, text_of
 
@@ -105,3 +106,19 @@ def test_the_sliders_and_the_table_redraw_the_report(page, tmp_path):
         upload = {"name": "bad.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1.4"}
         page.get_by_label("Or upload").set_input_files(upload)
         expect(page.locator("#result")).to_contain_text("bad.pdf")
+
+
+@pytest.mark.browser
+def test_a_typed_table_and_its_report_outlast_the_language_link_and_back(page, site):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(site + reverse("audit"))
+    page.fill("#id_table", "Model,Score\nx,60\ny,58")
+    page.fill("#id_items", "500")
+
+    follow(page.get_by_text("Español"))
+    expect(page.locator(".headline")).to_contain_text("x aventaja a y en entre 6 y 14 de 500")
+
+    follow(page.locator("a.brand"))
+    page.go_back()
+    expect(page.locator("#id_table")).to_have_value("Model,Score\nx,60\ny,58")
+    expect(page.locator(".headline")).to_contain_text("x aventaja a y en entre 6 y 14 de 500")

@@ -63,9 +63,16 @@ addEventListener("input", (event) => {
   if (held?.form === event.target.form) release();
 });
 
-addEventListener("pageshow", () => {
+function announce(field) {
+  for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
+}
+
+addEventListener("pageshow", ({ persisted }) => {
   leaving = false;
   release();
+  // After Back, a browser refills the fields of a newly drawn page and tells its scripts nothing.
+  const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (cameBack && !persisted) lookedAfter().flatMap(typedIn).filter(differs).forEach(announce);
 });
 
 addEventListener("beforeunload", (event) => {
@@ -100,7 +107,7 @@ if (carried?.path === location.pathname) {
     for (const field of lookedAfter().flatMap((form) => [...form.elements])) {
       if (!values.has(placeOf(field))) continue;
       field[isTicked(field) ? "checked" : "value"] = values.get(placeOf(field));
-      for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
+      announce(field);
     }
   });
 }

@@ -76,7 +76,7 @@ const header = (text) => text.trim().split("\n")[0];
 
 form.addEventListener("input", ({ target }) => {
   if (target === files) table.value = "";
-  if (target === table) files.value = "";
+  if (target === table && table.value) files.value = "";
   if (table && header(table.value) !== header(table.defaultValue)) leaveExample();
   refresh();
 });
