@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -13,7 +14,7 @@ from lacre.site.authoring.storing import keep_item
 from lacre.site.intake import readers
 from lacre.site.intake.door import take_in
 from lacre.site.log import Action, record
-from lacre.site.models import Item, Role, User
+from lacre.site.models import Item, LogEntry, Role, User
 from lacre.site.rules import has_role, is_operator
 from lacre.terms import Origin, Pool
 
@@ -55,13 +56,33 @@ def write_item(
     return keep_item(take_in(read, pool=pool, warranted=warranted, actor=actor), replacing)
 
 
-@transaction.atomic
-def delete_item(item: Item, *, actor: User) -> None:
-    locked = own_items(actor).select_for_update().get(pk=item.pk)
-    if not is_deletable(locked):
+def require_deletable(item: Item) -> None:
+    if not is_deletable(item):
         raise InputError("An item that is in a test, or that a reviewer has seen, has to stay.")
+
+
+@transaction.atomic
+def delete_item(item: Item, *, actor: User, version: str | None = None) -> None:
+    """`version` is the one that its author was shown. Deleting again changes nothing."""
+    locked = own_items(actor).select_for_update().filter(pk=item.pk).first()
+    if locked is None:
+        if was_deleted(item.pk, actor=actor):
+            return
+        raise PermissionDenied
+    require_deletable(locked)
+    if version not in (None, str(locked.version)):
+        raise InputError(
+            "This item has been edited since that page was opened, so it was not deleted. "
+            "This is its newest version."
+        )
     record(Action.DELETED_ITEM, actor=actor, detail=locked.pk[:8])
     locked.delete()
+
+
+def was_deleted(item_id: str, *, actor: User) -> bool:
+    """By this author, so that nobody learns of another's items."""
+    deletions = LogEntry.objects.filter(action=Action.DELETED_ITEM, actor=actor)
+    return deletions.filter(subject=item_id[:8]).exists()
 
 
 def missing_images(item: formats.Item) -> list[int]:

@@ -1,4 +1,4 @@
-"""Where each item stands in review. For the operator alone."""
+"""Where each item stands in review. For the operator: an author gets only `feedback`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

@@ -17,6 +17,7 @@ from lacre.site.review import exchange
 from lacre.site.review.forms import VerdictsForm
 from lacre.site.review.near_duplicates import near_duplicates
 from lacre.site.review.states import ReviewStage, review_states
+from lacre.site.stored_items import without_images
 from lacre.site.web.responses import download, for_operators, form_page, posted
 
 _PER_PAGE = 100
@@ -29,8 +30,7 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
         _announce(request, exchange.import_verdicts(file.read(), file.name, actor=actor))
         return redirect("reviews")
 
-    rows = Item.objects.select_related("author").only("pool", "text", "version", "author__username")
-    items = {item.pk: item for item in rows.order_by("-warranted_at", "pk")}
+    items = {item.pk: item for item in Item.objects.only("pool").order_by("-warranted_at", "pk")}
     states, order = review_states(items.values()), list(ReviewStage)
 
     def urgency(item: Item) -> tuple[bool, bool, int]:
@@ -38,18 +38,23 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
         return state.stage != ReviewStage.DISPUTED, not state.flags, order.index(state.stage)
 
     pages = Paginator(sorted(items.values(), key=urgency), _PER_PAGE)
+    page = pages.get_page(request.GET.get("page"))
+    former = sealed_to_former_keys().filter(reviews__in=exchange.waiting_reviews()).distinct()
+    alike = near_duplicates(items.values())
+    named = {item.pk for item in (*page, *former)}.union(alike, *alike.values())
+    rows = without_images(Item.objects.filter(pk__in=named)).select_related("author")
     return form_page(
         request,
         "review/reviews.html",
         VerdictsForm(*posted(request)),
         act,
-        page=pages.get_page(request.GET.get("page")),
-        items=items,
+        page=page,
+        rows={row.pk: row for row in rows.prefetch_related("placements__exam")},
         states=states,
         totals=Counter(state.stage for state in states.values()),
         waiting=exchange.waiting_reviews().count(),
-        former=sealed_to_former_keys().filter(reviews__in=exchange.waiting_reviews()).distinct(),
-        alike=near_duplicates(items.values()),
+        former=former,
+        alike=alike,
     )
 
 
