@@ -22,18 +22,21 @@ class ReviewForm(forms.Form):
         super().__init__(*arguments)
         self._answers = {str(index): index for index in range(options)}
 
+    @property
+    def what_is_needed(self) -> str:
+        if self._answers:
+            return _("Choose an option or “No answer”, or tick a flag.")
+        return _("Write an answer, or else tick “No answer” or a flag.")
+
     def clean(self) -> None:
-        given = self.cleaned_data.get("answer")
-        if not self._answers:
+        given, flags = self.cleaned_data.get("answer"), self.cleaned_data.get("flags")
+        if self._answers:
+            is_complete = given in self._answers or given == NO_ANSWER or (not given and flags)
+        else:
             said = [given == NO_ANSWER, bool(self.cleaned_data.get("written"))]
-            if self.errors or all(said) or not (any(said) or self.cleaned_data.get("flags")):
-                raise forms.ValidationError(
-                    _("Write an answer, or else tick “No answer” or a flag.")
-                )
-            return
-        only_flags = not given and self.cleaned_data.get("flags")
-        if self.errors or not (given in self._answers or given == NO_ANSWER or only_flags):
-            raise forms.ValidationError(_("Choose an option or “No answer”, or tick a flag."))
+            is_complete = not all(said) and (any(said) or flags)
+        if self.errors or not is_complete:
+            raise forms.ValidationError(self.what_is_needed)
 
     def given(self) -> int | str | None:
         if not self._answers:

@@ -58,11 +58,21 @@ def in_hand(*, actor: User) -> QuerySet[Review]:
     )
 
 
+def last_taken(*, actor: User) -> str:
+    return actor.reviews.order_by("-shown_at", "pk").values_list("pk", flat=True).first() or ""
+
+
 @transaction.atomic
-def take_next(*, actor: User) -> Review | None:
-    """Log a showing of the next item. Asking twice gives the same review, not a second one."""
+def take_next(*, actor: User, after: str | None = None) -> Review | None:
+    """Log a showing of the next item. Asking twice gives the same review, not a second one.
+
+    `after` is what `last_taken` was when they were asked. A showing cannot be undone, so one
+    request never takes two items, however late it is repeated.
+    """
     if review := in_hand(actor=actor).first():
         return review
+    if after not in (None, last_taken(actor=actor)):
+        raise InputError("That page was out of date, so no item was taken.")
     if item := queue(actor=actor).first():
         return Review.objects.create(item=item, version=item.version, reviewer=actor)
     return None
