@@ -45,6 +45,21 @@ def write(author, server, text, answer, again=None, pool="benchmark"):
     return author.post(server, "new-item", form=form).status
 
 
+def previewing(author, server, form, is_sound):
+    """Only a sound row's card has its answer, so the rest is among the responses searched."""
+    reader = Person()
+    reader.cookies = author.cookies
+    response = reader.post(server, "import-preview", form=form)
+    preview = json.loads(response.body)
+    page = f'{{"cards": [{",".join(preview.pop("cards"))}]}}'.encode()
+    author.seen.append(str(response.headers).encode() + json.dumps(preview).encode())
+    drawn = reader.post(server, "import-cards", form={"page": SimpleUploadedFile("page", page)})
+    assert found_in(drawn.body) == [WORD] * is_sound
+    assert ["no-store" in it.headers["Cache-Control"] for it in (response, drawn)] == [True] * 2
+    broken = {"page": SimpleUploadedFile("page", page[:-1])}
+    assert author.post(server, "import-cards", form=broken).status == 400
+
+
 def authoring(author, server):
     assert write(author, server, QUESTION, NUMBER, f"{NUMBER}0") == 400
     assert write(author, server, QUESTION, f"{NUMBER} {WORD}") == 400
@@ -53,7 +68,10 @@ def authoring(author, server):
     for rows, status in ((f"Bad?,number,{WORD}", 400), (f"Which word?,text,{WORD}", 200)):
         file = SimpleUploadedFile("items.csv", f"question,kind,answer\n{rows}\n".encode())
         form = {"file": file, "pool": "benchmark", "warranted": "on"}
+        previewing(author, server, form, is_sound=status == 200)
+        file.seek(0)
         assert author.post(server, "import-items", form=form).status == status
+    assert author.get(server, "last-import").status == 200
     without_a_token = author.ask(server, "POST", reverse("new-item"), f"first={NUMBER}", {})
     assert without_a_token.status == 403
 

@@ -21,7 +21,7 @@ from lacre.site.models import Item
 from lacre.site.review.reviewing import take_next
 from lacre.site.sittings import online
 from tests.forms import NUMBER, quantity
-from tests.site.authoring.importing.files import as_csv, upload
+from tests.site.authoring.importing.files import as_csv, drawn, preview, upload
 from tests.site.cast import client_of, make_open_test, make_user, text_of, write_item, write_problem
 from tests.site.sittings import steps
 
@@ -67,13 +67,13 @@ def cache_misses():
 
 @pytest.mark.slow
 def test_a_previewed_answer_leaves_nothing_in_any_cache(ana):
-    def preview(text):
+    def reading(text):
         return text_of(ana.post(reverse("answer-reading"), SPEED | {"text": text}))
 
-    preview("1 m/s")
+    reading("1 m/s")
     before = cache_misses()
 
-    assert "25.5 m/s" in preview("91.8 km/h")
+    assert "25.5 m/s" in reading("91.8 km/h")
     assert cache_misses() == before
 
 
@@ -95,6 +95,7 @@ def test_the_web_process_works_out_no_answer(ana, operator, readings):
     review = take_next(actor=reviewer)
     client_of(reviewer).post(reverse("review", args=[review.pk]), {"written": "36 km/h"})
     ana.post(reverse("new-item"), SPEED | SEALING | typed)
+    assert "2/7" in drawn(ana, preview(ana, SUMS))
     upload(ana, SUMS)
 
     review.refresh_from_db()

@@ -1,30 +1,91 @@
-"""Sealing a whole file of items, all or none. Nothing of the file is kept but the items."""
+"""Previewing a whole file of items, and sealing all or none. Nothing is kept but the items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from django.db import transaction
 
-from lacre.notes import Note
-from lacre.pages.translation import _
+from lacre.doubts import Replies
+from lacre.formats.records import new_id
+from lacre.pages.display import day, term
+from lacre.pages.translation import _, explain
 from lacre.site.authoring.importing.answers import Notation
-from lacre.site.authoring.importing.reading import FaultyRowsError, read_file
-from lacre.site.authoring.storing import keep_items, twins
-from lacre.site.intake.apart import A_FILE
+from lacre.site.authoring.importing.preview import Outline, Preview, preview_of
+from lacre.site.authoring.importing.reading import (
+    FaultyRowsError,
+    Upload,
+    places_by_remark,
+    read_file,
+)
+from lacre.site.authoring.own_items import visible_items
+from lacre.site.authoring.storing import keep_items
+from lacre.site.intake.apart import A_FILE, apart
 from lacre.site.intake.door import take_in
+from lacre.site.intake.sealing import NewItem
 from lacre.site.log import Action, record
-from lacre.site.models import User
+from lacre.site.models import Item, LogEntry, Role, User
+from lacre.site.rules import require
+from lacre.tables.table import listed
 from lacre.terms import Pool
 
 
 @dataclass(frozen=True)
-class ImportedItems:
-    sealed: int
-    already_held: int
+class Twins:
+    """The rows that repeat an item of the site's, each by its place in the file."""
+
+    own: dict[str, str]
+    """The id of the author's item in the same pool. Such a row is skipped."""
+    faults: dict[str, str]
+    links: dict[str, str]
+    """The id of any of these items that is the author's, and has a page that they can open."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What an import did, or would do. It holds no answer."""
+
+    new: int
+    already_held: list[str]  # places in the file
+    links: Mapping[str, str]
     images_left_out: int
-    with_fixed_options: list[str]  # their places in the file
-    notes: Sequence[Note]
+    with_fixed_options: str  # the first few places
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Previewed:
+    preview: Preview
+    summary: Summary
+    faults: dict[str, list[str]]
+    waiting: int
+    with_doubts: int
+
+    @property
+    def can_be_sealed(self) -> bool:
+        return bool(self.summary.new) and not (self.faults or self.waiting)
+
+
+@dataclass(frozen=True)
+class Imported:
+    summary: Summary
+    defaults: dict[str, list[str]]
+    """What was assumed for want of a reply, and where."""
+
+
+def preview_import(upload: Upload, *, pool: Pool, actor: User) -> Previewed:
+    require(actor, Role.AUTHOR, Role.OPERATOR)
+    preview = apart(partial(preview_of, upload), A_FILE)
+    sound = [row for row in preview.rows if not (row.fault or row.is_waiting)]
+    twins = _twins(sound, pool, actor)
+    faults = ((row.place, row.fault or twins.faults.get(row.place, "")) for row in preview.rows)
+    return Previewed(
+        preview,
+        _summary([row for row in sound if row.place not in twins.faults], twins, preview.notes),
+        places_by_remark((place, fault) for place, fault in faults if fault),
+        waiting=sum(row.is_waiting for row in preview.rows),
+        with_doubts=sum(row.has_doubts for row in preview.rows),
+    )
 
 
 def import_items(
@@ -34,26 +95,69 @@ def import_items(
     warranted: bool,
     actor: User,
     notation: Notation | None = None,
-) -> ImportedItems:
-    """`uploads` are names and bytes. An item that the actor already has in `pool` is skipped."""
-    read = partial(read_file, uploads, notation)
+    replies: Mapping[str, Replies] | None = None,
+    attempt: str = "",
+) -> Imported:
+    """`uploads` are names and bytes. An item that the actor already has in `pool` is skipped.
+
+    The same upload with the same `attempt` seals nothing more, and has the same result.
+    """
+    read = partial(read_file, Upload(uploads, notation, replies or {}), attempt or new_id())
     sealed = take_in(read, pool=pool, warranted=warranted, actor=actor, cap=A_FILE)
+    rows = [one.new for one in sealed.items]
     with transaction.atomic():
-        held = twins(sealed)
-        others = {
-            it.identity for it in held.values() if (it.author_id, it.pool) != (actor.pk, pool)
-        }
-        if taken := [one.new.place for one in sealed.items if one.identity in others]:
-            fault = _("The site already holds this item, from another author or in the other pool.")
-            raise FaultyRowsError((place, fault) for place in taken)
-        fresh = [one for one in sealed.items if one.identity not in held]
-        if fresh:
+        # A request that arrives twice at once waits here for its twin.
+        User.objects.select_for_update(no_key=True).get(pk=actor.pk)
+        twins = _twins(rows, pool, actor)
+        if twins.faults:
+            raise FaultyRowsError(twins.faults.items(), twins.links)
+        if fresh := [one for one in sealed.items if one.new.place not in twins.own]:
             keep_items(replace(sealed, items=fresh))
             record(Action.IMPORTED_ITEMS, actor=actor, detail=len(fresh))
-    return ImportedItems(
-        sealed=len(fresh),
-        already_held=len(held),
-        images_left_out=sum(one.new.images_left_out for one in fresh),
-        with_fixed_options=[one.new.place for one in fresh if one.new.has_fixed_options],
-        notes=sealed.notes,
+    ours = {row.item.id for row in rows}
+    earlier = {place: twin for place, twin in twins.own.items() if twin not in ours}
+    summary = _summary(rows, replace(twins, own=earlier), list(map(explain, sealed.notes)))
+    assumed = ((it.place, said) for it in rows if it.place not in earlier for said in it.defaults)
+    return Imported(summary, places_by_remark(assumed))
+
+
+def last_import(actor: User) -> LogEntry | None:
+    """Its `subject` is the number of items."""
+    return LogEntry.objects.filter(actor=actor, action=Action.IMPORTED_ITEMS).order_by("id").last()
+
+
+def _twins(rows: Sequence[Outline | NewItem], pool: Pool, actor: User) -> Twins:
+    held = Item.objects.in_bulk([row.identity for row in rows], field_name="identity")
+    visible = set(visible_items(actor).filter(author=actor).values_list("pk", flat=True))
+    twins = Twins({}, {}, {})
+    for row in rows:
+        if not (twin := held.get(row.identity)):
+            continue
+        if twin.pk in visible:
+            twins.links[row.place] = twin.pk
+        if twin.author_id != actor.pk:
+            twins.faults[row.place] = _(
+                "The site already holds this item, from another author. Remove the row."
+            )
+        elif twin.pool != pool:
+            twins.faults[row.place] = _(
+                "You already have this item in the other pool ({pool}), since {day}. An item "
+                "never changes pool. Remove the row.",
+                pool=term(twin.pool),
+                day=day(twin.warranted_at),
+            )
+        else:
+            twins.own[row.place] = twin.pk
+    return twins
+
+
+def _summary(rows: Iterable[Outline | NewItem], twins: Twins, notes: Sequence[str]) -> Summary:
+    new = [row for row in rows if row.place not in twins.own]
+    return Summary(
+        new=len(new),
+        already_held=list(twins.own),
+        links=twins.links,
+        images_left_out=sum(row.images_left_out for row in new),
+        with_fixed_options=listed((row.place for row in new if row.has_fixed_options), 20),
+        notes=notes,
     )

@@ -21,9 +21,11 @@ class NewItem:
 
     item: Item
     spec: str = ""  # a composed matrix's figures
+    identity: str = ""  # where the reader has worked it out
     place: str = ""  # in an imported file
     has_fixed_options: bool = False
     images_left_out: int = 0
+    defaults: tuple[str, ...] = ()  # what was assumed of it, for want of its author's reply
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ def seal_submission(
     for new, answer in submission.keyed:
         content_hash = new.item.content_hash()
         made = seal(answer, content_hash, public_key)
-        sealed.append(SealedItem(new, content_hash, identity(new.item, new.spec), made))
+        known_by = new.identity or identity(new.item, new.spec)
+        sealed.append(SealedItem(new, content_hash, known_by, made))
     return sealed, submission.notes
 
 

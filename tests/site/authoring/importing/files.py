@@ -47,14 +47,22 @@ def saved(book):
     return buffer.getvalue()
 
 
-def upload(client, data, name="items.csv", images=None, **fields):
+def upload(client, data, name="items.csv", images=None, route="import-items", **fields):
     files = {
         "file": SimpleUploadedFile(name, data),
         "images": [SimpleUploadedFile(*image) for image in (images or {}).items()],
     }
-    return client.post(
-        reverse("import-items"), {"pool": "benchmark", "warranted": "on"} | files | fields
-    )
+    return client.post(reverse(route), {"pool": "benchmark", "warranted": "on"} | files | fields)
+
+
+def preview(client, *arguments, **fields):
+    return upload(client, *arguments, route="import-preview", warranted="", **fields).json()
+
+
+def drawn(client, previewed):
+    """The cards' HTML, asked for as the page's script does."""
+    page = SimpleUploadedFile("page", f'{{"cards": [{",".join(previewed["cards"])}]}}'.encode())
+    return client.post(reverse("import-cards"), {"page": page}).json()["html"]
 
 
 def held():

@@ -3,7 +3,9 @@
 from typing import Any
 
 from django import forms
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from lacre.formats.records import new_id
 from lacre.pages.translation import N_, _
 from lacre.site.authoring.importing.answers import Notation
 from lacre.site.web.fields import TermField
@@ -16,6 +18,7 @@ _NOTATIONS = {
     Notation.FROM_ZERO.value: N_("Numbers: 0 is the first option"),
     Notation.TEXT.value: N_("The text of the correct option"),
 }
+_REPLIES = TypeAdapter(dict[str, dict[str, str]], config=ConfigDict(cache_strings=False))
 
 
 class _FilesInput(forms.FileInput):
@@ -31,7 +34,19 @@ class _FilesField(forms.FileField):
         return [(upload.name, upload.read()) for upload in data or ()]
 
 
-class ImportForm(forms.Form):
+class _RepliesField(forms.CharField):
+    """JSON: by row, then by doubt, the choice."""
+
+    widget = forms.HiddenInput
+
+    def clean(self, value: Any) -> dict[str, dict[str, str]]:
+        try:
+            return _REPLIES.validate_json(value or "{}")
+        except ValidationError:
+            raise forms.ValidationError(_("That request was not understood")) from None
+
+
+class PreviewForm(forms.Form):
     file = _FilesField(
         label=N_("File of items"),
         help_text=N_("A spreadsheet, CSV, Parquet or JSONL file, or a zip of it with its images."),
@@ -52,6 +67,13 @@ class ImportForm(forms.Form):
         Pool,
         label=N_("Pool"),
         help_text=N_("Benchmark items stay private, and practice is public. This cannot change."),
+    )
+    replies = _RepliesField(required=False)
+
+
+class ImportForm(PreviewForm):
+    attempt = forms.RegexField(
+        "^[0-9a-f]{32}$", initial=new_id, required=False, widget=forms.HiddenInput
     )
     warranted = forms.BooleanField(
         label=N_("I warrant that these items are original, and adapted from no published test.")

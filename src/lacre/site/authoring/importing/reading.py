@@ -1,67 +1,185 @@
-"""A whole upload as shuffled items with their answers, or every reason why not."""
+"""A whole upload, row by row. The preview and the seal both start from this one reading."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from lacre.answers.kinds import Choice, canonical
+from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
+from lacre.items import shuffle
 from lacre.items.identity import identity
-from lacre.items.item import Item
-from lacre.items.shuffle import fixed_options, shuffled
+from lacre.items.item import Item, digest_of
 from lacre.notes import Note
 from lacre.pages.translation import N_, _, explain
-from lacre.site.authoring.importing.answers import Notation, settle, shared_notations
-from lacre.site.authoring.importing.records import read_records
+from lacre.site.authoring.importing.answers import Notation, Readings, settle, shared_notations
+from lacre.site.authoring.importing.records import Record, read_records
 from lacre.site.authoring.importing.rows import Draft, Plates, TooManyPlatesError, read_row
 from lacre.site.intake.sealing import NewItem, Submission
 from lacre.tables.bundle import open_bundle
 
+_AS_READ = {
+    Notation.LETTER: N_("As a letter: option {label}"),
+    Notation.NUMBER: N_("As a number from 1: option {label}"),
+    Notation.FROM_ZERO: N_("As a number from 0: option {label}"),
+    Notation.TEXT: N_("As an option's text: option {label}"),
+}
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: Sequence[tuple[str, bytes]] = field(repr=False)
+    """Names and bytes."""
+    notation: Notation | None = None
+    replies: Mapping[str, Replies] = field(default_factory=dict, repr=False)
+    """By `Row.name`."""
+
 
 class FaultyRowsError(InputError):
-    """`faults` lists the rows that have each fault, in the reader's language."""
+    """`faults` lists the rows that have each fault, in the reader's language.
 
-    def __init__(self, faults: Iterable[tuple[str, str]]) -> None:
+    `twins` has the id of the author's own item that a row repeats, where they can open it.
+    """
+
+    def __init__(
+        self, faults: Iterable[tuple[str, str]], twins: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(N_("Nothing was imported. Correct these rows, then upload it all again."))
-        self.faults: dict[str, list[str]] = {}
-        for place, fault in faults:
-            self.faults.setdefault(fault, []).append(place)
+        self.faults, self.twins = places_by_remark(faults), twins or {}
 
 
-def read_file(uploads: Iterable[tuple[str, bytes]], notation: Notation | None) -> Submission:
-    """For `take_in`."""
+@dataclass(repr=False)
+class Row:
+    """What is known of a row. One without a `fault` has all of it."""
+
+    record: Record
+    doubts: list[Doubt] = field(default_factory=list)
+    replies: Replies = field(default_factory=dict)
+    draft: Draft | None = None
+    right: int | None = None
+    """The right option's place in the written order."""
+    keyed: tuple[NewItem, bytes] | None = None
+    fault: str = ""
+
+    @cached_property
+    def name(self) -> str:
+        """Made of its content, so that a reply follows a row that moves and no row that changes."""
+        record = self.record
+        return hashlib.sha256(repr((record.cells, record.pictures)).encode()).hexdigest()[:20]
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether its fault is only that a doubt has no reply."""
+        return any(doubt.chosen(self.replies) is None for doubt in self.doubts)
+
+    def ask(self, doubts: Iterable[Doubt], upload: Upload) -> None:
+        self.doubts += doubts
+        if self.doubts:
+            self.replies = upload.replies.get(self.name, {})
+
+
+def read_rows(upload: Upload) -> tuple[list[Row], list[Note]]:
     notes: list[Note] = []
-    bundle = open_bundle(uploads)
-    records, plates = read_records(bundle.table, notes), Plates(bundle)
-    drafts: dict[int, Draft] = {}
-    faults: dict[int, str] = {}
-    for index, record in enumerate(records):
+    bundle = open_bundle(upload.files)
+    rows, plates = list(map(Row, read_records(bundle.table, notes))), Plates(bundle)
+    for row in rows:
         try:
-            drafts[index] = read_row(record, plates, notation)
+            row.ask(row.record.doubts(), upload)
+            row.draft = read_row(row.record.settled(row.replies), plates, upload.notation)
+            row.ask(shuffle.doubts(row.draft.item), upload)
         except TooManyPlatesError:
             raise
         except InputError as error:
-            faults[index] = explain(error)
+            row.fault = explain(error)
 
-    shared = shared_notations([it.answer for it in drafts.values() if isinstance(it.answer, dict)])
-    keyed, seen = [], dict[str, int]()
-    for index, draft in drafts.items():
-        try:
-            item, key = _shuffled(draft, shared)
-        except InputError as error:
-            faults[index] = explain(error)
+    answers = (row.draft.answer for row in rows if row.draft)
+    shared = shared_notations([answer for answer in answers if isinstance(answer, dict)])
+    seen: dict[str, Row] = {}
+    for row in rows:
+        if not row.draft:
             continue
-        place, is_fixed = records[index].place, bool(fixed_options(draft.item))
-        keyed.append((NewItem(item, "", place, is_fixed, draft.images_left_out), key))
-        if (first := seen.setdefault(identity(item), index)) != index:
-            faults[index] = _(
-                "It repeats an item ({place}). Remove one.", place=records[first].place
-            )
-    if faults:
-        raise FaultyRowsError((records[index].place, faults[index]) for index in sorted(faults))
-    return Submission(keyed, notes)
+        try:
+            row.keyed = _keyed(row, row.draft, shared, upload)
+        except InputError as error:
+            row.fault = explain(error)
+            continue
+        if (first := seen.setdefault(row.keyed[0].identity, row)) is not row:
+            row.fault = _("It repeats an item ({place}). Remove one.", place=first.record.place)
+    return rows, notes
 
 
-def _shuffled(draft: Draft, shared: set[Notation]) -> tuple[Item, bytes]:
+def read_file(upload: Upload, attempt: str) -> Submission:
+    """For `take_in`. `attempt` is random and never stored.
+
+    The same upload in the same attempt gives its items the same ids, which is how a request that
+    arrives twice knows the items that it sealed itself.
+    """
+    rows, notes = read_rows(upload)
+    if faults := [(row.record.place, row.fault) for row in rows if row.fault]:
+        raise FaultyRowsError(faults)
+    contents = [hashlib.sha256(data).hexdigest() for _name, data in upload.files]
+    sending = digest_of([attempt, contents, upload.notation, upload.replies])
+    keyed = (row.keyed for row in rows if row.keyed)
+    return Submission([(_with_id(new, sending), key) for new, key in keyed], notes)
+
+
+def places_by_remark(remarks: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """From each place and what is said of it."""
+    places: dict[str, list[str]] = {}
+    for place, remark in remarks:
+        places.setdefault(remark, []).append(place)
+    return places
+
+
+def _right_option(
+    row: Row, readings: Readings, item: Item, shared: set[Notation], upload: Upload
+) -> int:
+    try:
+        return settle(readings, shared)
+    except InputError:
+        labels = item.option_labels()
+        choices = {str(it): Note(_AS_READ[it], label=labels[at]) for it, at in readings.items()}
+        doubt = Doubt("notation", Note("How is this row's answer meant?"), choices)
+        row.ask([doubt], upload)
+        if chosen := doubt.chosen(row.replies):
+            return readings[Notation(chosen)]
+        raise
+
+
+def _keyed(row: Row, draft: Draft, shared: set[Notation], upload: Upload) -> tuple[NewItem, bytes]:
     if isinstance(draft.answer, bytes):
-        return draft.item, draft.answer
-    item, answer = shuffled(draft.item, Choice(index=settle(draft.answer, shared)))
-    return item, canonical(answer, None)
+        item, key = shuffle.settled(draft.item, row.replies), draft.answer
+    else:
+        row.right = _right_option(row, draft.answer, draft.item, shared, upload)
+        item, answer = shuffle.shuffled(draft.item, Choice(index=row.right), row.replies)
+        key = canonical(answer, None)
+    filled = [option for option in item.options if option.text or option.plate]
+    if len(set(filled)) < len(filled):
+        raise InputError("Two options are the same. Change or remove one.")
+    new = NewItem(
+        item,
+        identity=identity(item),
+        place=row.record.place,
+        has_fixed_options=bool(shuffle.fixed_options(draft.item, row.replies)),
+        images_left_out=draft.images_left_out,
+        defaults=_defaults(row),
+    )
+    return new, key
+
+
+def _defaults(row: Row) -> tuple[str, ...]:
+    """Each question that had no reply, with what was assumed. A cell's may quote the answer."""
+    of_cells = {doubt.name for doubt in row.record.doubts()}
+    return tuple(
+        _("A cell can be read in more than one way, and was taken as it is shown.")
+        if doubt.name in of_cells
+        else f"{explain(doubt.question)} → {explain(doubt.choices[doubt.default])}"
+        for doubt in row.doubts
+        if doubt.default and row.replies.get(doubt.name) not in doubt.choices
+    )
+
+
+def _with_id(new: NewItem, sending: str) -> NewItem:
+    item_id = digest_of([sending, new.identity])[: len(new.item.id)]
+    return replace(new, item=new.item.model_copy(update={"id": item_id}))

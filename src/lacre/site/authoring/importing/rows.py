@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 from typing import Any
 
 from lacre.drawing.uploads import clean_plate
@@ -13,6 +12,7 @@ from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import mentions, renumbered
 from lacre.items.option_lists import parse_options
+from lacre.items.typed_labels import typed_labels
 from lacre.pages.translation import N_, _
 from lacre.site.authoring.importing.answers import Notation, Readings, readings
 from lacre.site.authoring.importing.headings import Headings, read_headings
@@ -30,7 +30,6 @@ Image = bytes | str
 """Its bytes, or its name among the uploads."""
 
 _LINKED_IMAGE = re.compile(r"!\[[^\]\n]{0,500}\]\(|<img\s", re.IGNORECASE)
-_OWN_LABEL = re.compile(r"\(?([a-zA-Z]|[0-9]{1,2})[.):]\s+(?=\S)")
 # What is left of \frac, \beta or \times when its backslash was taken for an escape.
 _GARBLED = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]|\t(?:imes|heta|ext\{)|\r(?:ho|ight)"
@@ -46,6 +45,7 @@ class Draft:
     item: Item
     answer: Readings | bytes = field(repr=False)  # a written one, in canonical form
     images_left_out: int
+    written: str = field(default="", repr=False)  # a written answer, as the file has it
 
 
 class Plates:
@@ -55,6 +55,9 @@ class Plates:
         self._bundle = bundle
         self._cleaned: dict[bytes, Plate] = {}
         self._size = 0
+
+    def has(self, name: str) -> bool:
+        return bool(self._bundle.find(name))
 
     def get(self, image: Image) -> Plate:
         name = _("An image") if isinstance(image, bytes) else image[:200]
@@ -81,7 +84,7 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
         raise InputError("The answer is missing.")
     if "" in record.pictures:
         raise InputError("A picture lies under no heading. Move it into its column.")
-    question = _text(record.cells.get(headings.question or ""))
+    question = question_of(record)
     texts, pictures = _options(record, headings)
     images = _images(record, headings)
     _check_texts(question, texts)
@@ -89,8 +92,9 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
     by_program = isinstance(cell, int | float) and not headings.options
     form, answer = None, _text(cell)
     given: Readings | bytes
+    bare = _without_labels(texts) if texts else []
     if texts:
-        given = readings(answer, texts, notation, by_program=by_program)
+        given = _readings(answer, (texts, bare), notation, by_program=by_program)
     else:
         described = {part: _text(record.cells.get(name)) for part, name in headings.asking.items()}
         form, given = read_written_cells(described, answer)
@@ -104,11 +108,9 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
         raise InputError("There is neither a question nor an image.")
     closed_up = {number: place for place, number in enumerate(shown, 1)}
     options = tuple(
-        _option(renumbered(text, closed_up), picture, plates)
-        for text, picture in zip(texts, pictures, strict=True)
+        _option(renumbered(text, closed_up), unlabelled, picture, plates)
+        for text, unlabelled, picture in zip(texts, bare, pictures, strict=True)
     )
-    if len(set(options)) < len(options):
-        raise InputError("Two options are the same. Change or remove one.")
     item = Item(
         id=new_id(),
         origin=Origin.WRITTEN,
@@ -117,7 +119,11 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
         options=options,
         form=form,
     )
-    return Draft(item, given, len(images) - len(shown))
+    return Draft(item, given, len(images) - len(shown), answer if form else "")
+
+
+def question_of(record: Record) -> str:
+    return _text(record.cells.get(read_headings(record.names).question or ""))
 
 
 def _is_vision_layout(
@@ -129,9 +135,9 @@ def _is_vision_layout(
     return is_listed and is_lone and not question
 
 
-def _option(text: str, picture: bytes | None, plates: Plates) -> Option:
+def _option(text: str, unlabelled: str, picture: bytes | None, plates: Plates) -> Option:
     if IMAGE_NAME.fullmatch(text):
-        return Option(plate=plates.get(picture or text))
+        return Option(plate=plates.get(picture or (text if plates.has(text) else unlabelled)))
     return Option(text=text, plate=plates.get(picture) if picture else None)
 
 
@@ -151,7 +157,7 @@ def _options(record: Record, headings: Headings) -> tuple[list[str], list[bytes 
         raise InputError("An item needs from 2 to {most} options.", most=MAX_OPTIONS)
     if not all(text or pictures for text, pictures in zip(texts, held, strict=True)):
         raise InputError("An option is empty, and a later one is not. Close the gap.")
-    return _unlabelled(texts), [pictures[0] if pictures else None for pictures in held]
+    return texts, [pictures[0] if pictures else None for pictures in held]
 
 
 def _is_list(cell: object) -> bool:
@@ -174,13 +180,26 @@ def _listed(cell: Any) -> list[str]:
         ) from None
 
 
-def _unlabelled(texts: list[str]) -> list[str]:
-    """Options written as "A) red", "B) green" would carry their order through the shuffle."""
-    labels = [found for text in texts if (found := _OWN_LABEL.match(text))]
-    in_order = (list(ascii_lowercase[: len(texts)]), [str(n + 1) for n in range(len(texts))])
-    if [found[1].lower() for found in labels] not in in_order:
-        return texts
-    return [text[found.end() :] for text, found in zip(texts, labels, strict=True)]
+def _without_labels(texts: list[str]) -> list[str]:
+    """Only to find what a cell names. Whether the options lose these is for the author to say."""
+    options = tuple(Option(text=text) for text in texts)
+    labels = typed_labels(Item(id=new_id(), origin=Origin.WRITTEN, options=options))
+    return [option.text for option in (labels and labels.without) or options]
+
+
+def _readings(
+    answer: str, spellings: Iterable[list[str]], notation: Notation | None, *, by_program: bool
+) -> Readings:
+    """An answer may give an option's text with its typed label, or without. The first prevails."""
+    found: Readings = {}
+    for texts in spellings:
+        try:
+            found = readings(answer, texts, notation, by_program=by_program) | found
+        except InputError as error:
+            refusal = error
+    if not found:
+        raise refusal
+    return found
 
 
 def _images(record: Record, headings: Headings) -> dict[int, Image]:

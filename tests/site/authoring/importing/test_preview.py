@@ -1,0 +1,172 @@
+import base64
+import io
+import json
+import re
+from random import Random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from PIL import Image
+
+from lacre.drawing.uploads import data_url
+from lacre.site.authoring.importing import preview as previewing
+from lacre.site.models import Item, LogEntry
+from tests.site.authoring.importing.files import (
+    HEAD,
+    as_csv,
+    drawn,
+    held,
+    key,
+    plate,
+    png,
+    preview,
+    upload,
+)
+from tests.site.cast import client_of, make_user, text_of
+
+PLAIN = ["Which tree?", "oak", "elm", "ash", "B"]
+NAMES = ["Who?", "A. Einstein", "B. Russell", "C. Darwin", "B"]
+TWO_WAYS = ["How many?", "2", "1", "3", "2"]
+
+
+@pytest.fixture
+def author(operator):
+    return client_of(make_user("author"))
+
+
+def cards(previewed):
+    return list(map(json.loads, previewed["cards"]))
+
+
+def reply_to(card, choice):
+    return json.dumps({card["row"]: {card["questions"][0]["name"]: choice}})
+
+
+def test_a_preview_shows_each_item_its_answer_and_every_note_and_writes_nothing(author):
+    upload(author, as_csv(HEAD, PLAIN))
+    data = as_csv(
+        [*HEAD, "image 1", "image 2", "kind", "source"],
+        [*PLAIN, "", "", "", "mine"],
+        ["Is $x^2$ <b>in</b> <image 2>?", "no", "a.png", "yes", "C", "a.png", "b.png", "", ""],
+        ["Half of three?", "", "", "", "3 ÷ 2", "", "", "number", ""],
+    )
+
+    with CaptureQueriesContext(connection) as queries:
+        seen = preview(author, data, images={"a.png": png("a"), "b.png": png("b")})
+        html = drawn(author, seen)
+
+    assert {query["sql"].split()[0] for query in queries} - {"SAVEPOINT", "RELEASE"} == {"SELECT"}
+    assert (seen["canBeSealed"], seen["held"]) == (True, ["Row 2"])
+    for note in ("2 new items", "are shuffled", "1 image will be", "discarded: source."):
+        assert note in seen["summary"]
+    assert reverse("item", args=[Item.objects.get().pk]) in seen["summary"]
+    assert re.findall(r'<li class="right">.*?<p>(.*?)</p>', html, re.DOTALL) == ["elm", "yes"]
+    assert re.search("Understood as.*<code>3/2</code>", html)
+    assert 'aria-label="x^2"' in html
+    assert "<b>" not in html
+    shown = [seen["plates"][name] for name in re.findall(r'src="data:,(\d+)"', html)]
+    assert shown == [data_url(plate("b")), data_url(plate("a"))]
+
+
+def test_faults_are_named_and_doubts_come_first(author):
+    seen = preview(author, as_csv(HEAD, PLAIN, NAMES, ["Bad", *"xyz", "ZEBRA"], TWO_WAYS))
+
+    assert [card["place"] for card in cards(seen)] == ["Row 5", "Row 3", "Row 2"]
+    assert "<strong>Row 4.</strong> The answer matches no option" in seen["summary"]
+    assert "1 row needs your reply" in seen["summary"]
+    assert not seen["canBeSealed"]
+    assert "ZEBRA" not in json.dumps(seen)
+
+
+def test_a_reply_follows_its_row_but_not_into_a_changed_one(author):
+    replies = reply_to(cards(preview(author, as_csv(HEAD, TWO_WAYS)))[0], "number")
+    changed = as_csv(HEAD, [*TWO_WAYS[:-1], "1"])
+    moved = as_csv(HEAD, PLAIN, TWO_WAYS)
+
+    assert not preview(author, changed, replies=replies)["canBeSealed"]
+    assert cards(preview(author, moved, replies=replies))[0]["right"] == 1
+    upload(author, moved, replies=replies)
+
+    assert key() == {"Which tree?": "elm", "How many?": "1"}
+
+
+def test_initials_are_kept_unasked_and_the_result_says_so(author):
+    response = upload(author, as_csv(HEAD, NAMES, PLAIN))
+
+    assert held()["Who?"][0].options[1].text == key()["Who?"] == "B. Russell"
+    assert re.search(r"the default was taken.*<strong>Row 2\.", text_of(response), re.DOTALL)
+
+
+def test_labels_go_when_the_author_says_so(author):
+    data = as_csv(HEAD, NAMES)
+    replies = reply_to(cards(preview(author, data))[0], "remove")
+
+    assert "<p>Russell</p>" in drawn(author, preview(author, data, replies=replies))
+    response = upload(author, data, replies=replies)
+
+    assert key() == {"Who?": "Russell"}
+    assert "the default was taken" not in text_of(response)
+
+
+def test_labelled_options_are_still_found_by_their_text_and_their_images_by_name(author):
+    rows = (
+        ["Text", "a) oak", "b) elm", "c) ash", "elm"],
+        ["Pictures", "a) 1.png", "b) 2.png", "", "B"],
+    )
+
+    upload(author, as_csv(HEAD, *rows), images={"1.png": png("1"), "2.png": png("2")})
+
+    item, index = held()["Pictures"]
+    assert (key()["Text"], item.options[index].plate) == ("elm", plate("2"))
+
+
+def test_a_request_that_arrives_twice_seals_once_and_tells_the_same(author):
+    attempt = author.get(reverse("import-items")).text.partition('name="attempt" value="')[2][:32]
+    rekeyed = as_csv(HEAD, [*PLAIN[:-1], "C"])
+
+    twice = [text_of(upload(author, as_csv(HEAD, PLAIN), attempt=attempt)) for _ in range(2)]
+    other = text_of(upload(author, rekeyed, attempt=attempt))
+
+    assert ["1 item imported and sealed" in page for page in twice] == [True, True]
+    assert "1 item was already yours" in other
+    assert (key(), LogEntry.objects.filter(action="imported_items").count()) == (
+        {"Which tree?": "elm"},
+        1,
+    )
+
+
+def test_a_refused_duplicate_leads_to_the_authors_own_twin_and_to_nobody_elses(author):
+    data = as_csv(HEAD, PLAIN)
+    upload(author, data)
+    address, other = reverse("item", args=[Item.objects.get().pk]), make_user("author", "ben")
+
+    own = upload(author, data, pool="practice").text
+    foreign = upload(client_of(other), data).text + preview(client_of(other), data)["summary"]
+
+    assert (address in own, "other pool (benchmark)" in own) == (True, True)
+    assert (address in foreign, foreign.count("from another author")) == (False, 2)
+
+
+def test_many_heavy_images_are_previewed_smaller_and_sealed_whole(author, monkeypatch, in_process):
+    monkeypatch.setattr(previewing, "PLATE_BUDGET", 20_000)
+    noise = io.BytesIO()
+    Image.frombytes("L", (800, 400), Random(1).randbytes(320_000)).save(noise, "PNG")
+    data, images = as_csv([*HEAD, "image"], [*PLAIN, "n.png"]), {"n.png": noise.getvalue()}
+
+    seen = preview(author, data, images=images)
+    upload(author, data, images=images)
+
+    shown = base64.b64decode(seen["plates"]["0"].partition(",")[2])
+    sealed = held()["Which tree?"][0].plates[0].data
+    assert [Image.open(io.BytesIO(it)).width for it in (shown, sealed)] == [400, 800]
+    assert "smaller copies" in seen["summary"]
+
+
+@pytest.mark.parametrize(
+    ("data", "fields", "words"),
+    [(b"", {}, "holds no table"), (as_csv(HEAD, PLAIN), {"replies": "[1]"}, "not understood")],
+)
+def test_a_preview_that_cannot_be_made_says_why(author, data, fields, words):
+    assert words in preview(author, data, **fields)["error"]
