@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from lacre.formats.records import new_id
+from lacre.site.exams import assembly
 from lacre.site.models import Exam, Item, Review
 from lacre.site.review.insiders import knows_items
 from lacre.site.stored_items import items_of
@@ -128,3 +129,14 @@ def test_an_operator_may_see_any_item_and_so_is_never_ranked(operator, author):
     exam = make_open_test(operator, [write_item(author)])
 
     assert [knows_items(one, exam) for one in (operator, make_user("sitter"))] == [True, False]
+
+
+def test_families_keep_their_items_through_a_new_order(signed_in, operator, draft):
+    Exam.objects.update(families={"Series": list(range(1, 11))})
+    first, *rest = (item.pk for item in items_of(draft))
+
+    assembly.choose_items(draft, [*rest, first], actor=operator)
+    assert Exam.objects.get().families == {"Series": [*range(1, 10), 20]}
+
+    assembly.choose_items(draft, rest, actor=operator)
+    assert "“Series” is too small" in text_of(signed_in.get(reverse("test", args=[draft.pk])))

@@ -31,7 +31,7 @@ from tests.site.cast import (
 from tests.site.sittings import steps
 
 NEW_SHEETS, NEW_SEALS = PrivateKey.generate(), PrivateKey.generate()
-FORMER = "Sealed to a former seals key: item "
+FORMER = "Sealed to a former seals key: item"
 
 
 @pytest.fixture
@@ -65,15 +65,15 @@ def seated(exam, name):
 
 def test_a_mixed_test_names_its_former_seals_and_opens_only_with_consent(mixed, signed_in, page_of):
     opening = reverse("open", args=[mixed.pk])
-    assert f"{FORMER}1, 3." in page_of("test", mixed.pk)
-    assert f"{FORMER}1, 3." in page_of("open", mixed.pk)
+    assert f"{FORMER}s 1 and 3." in page_of("test", mixed.pk)
+    assert f"{FORMER}s 1 and 3." in page_of("open", mixed.pk)
 
     assert signed_in.post(opening, {"budget": 5}).status_code == 400
     assert Exam.objects.get().is_draft
     signed_in.post(opening, {"budget": 5, "despite_former_seals": "on"})
 
     assert not Exam.objects.get().is_draft
-    assert f"{FORMER}1, 3." in page_of("test", mixed.pk)
+    assert f"{FORMER}s 1 and 3." in page_of("test", mixed.pk)
 
 
 def test_the_seals_file_names_the_key_of_each_seal(mixed, operator):
@@ -86,7 +86,7 @@ def test_the_seals_file_names_the_key_of_each_seal(mixed, operator):
 
 
 def test_sealing_the_items_again_is_the_cure(mixed, operator, page_of):
-    with pytest.raises(InputError, match="item 1, 3"):
+    with pytest.raises(InputError, match="items 1 and 3"):
         lifecycle.open_exam(mixed, actor=operator)
 
     for placed in mixed.placements.exclude(number=2):
@@ -98,7 +98,7 @@ def test_sealing_the_items_again_is_the_cure(mixed, operator, page_of):
 
 def test_a_test_wholly_of_former_seals_is_held_back_until_that_key_is_back(draft, operator, paste):
     paste()
-    with pytest.raises(InputError, match=r"item 1, 2, .*, 20\."):
+    with pytest.raises(InputError, match=r"items 1–20\."):
         lifecycle.open_exam(draft, actor=operator)
 
     paste(seals=SEALS_KEY)

@@ -1,12 +1,13 @@
 """Putting sealed items into a draft: an author's own, or for an operator anyone's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from lacre.errors import InputError
-from lacre.site.exams.lifecycle import lock_draft, unplace_items
+from lacre.site.exams import snapshots
+from lacre.site.exams.lifecycle import lock_draft, perishable, place_items
 from lacre.site.log import Action, record
 from lacre.site.models import Exam, Item, Placement, User
 from lacre.site.rules import is_operator, require_builder
@@ -24,8 +25,18 @@ def candidates(exam: Exam, *, actor: User) -> QuerySet[Item]:
 
 
 @transaction.atomic
-def choose_items(exam: Exam, item_ids: Sequence[str], *, actor: User) -> None:
-    """Make these the draft's items, in this order."""
+def choose_items(
+    exam: Exam,
+    item_ids: Sequence[str],
+    *,
+    actor: User,
+    shown: str | None = None,
+    deleting: Collection[str] = (),
+) -> None:
+    """Make these the draft's items, in this order. A scanned item that is left out is deleted.
+
+    A page, which says what it has `shown`, must also name each of those in `deleting`.
+    """
     require_builder(actor, exam)
     lock_draft(exam)
     allowed = set(candidates(exam, actor=actor).values_list("pk", flat=True))
@@ -35,11 +46,18 @@ def choose_items(exam: Exam, item_ids: Sequence[str], *, actor: User) -> None:
         )
     if not set(item_ids) <= allowed or len(set(item_ids)) < len(item_ids):
         raise InputError("One of these items is no longer free. Reload the page and choose again.")
-    if list(exam.placements.values_list("item", flat=True)) == list(item_ids):
+    present = snapshots.order(exam)
+    if present.split() == list(item_ids):
         return
-    unplace_items(exam, keeping=item_ids)
-    Placement.objects.bulk_create(
-        Placement(exam=exam, item_id=item, number=number, pool=exam.pool)
-        for number, item in enumerate(item_ids, 1)
-    )
+    if snapshots.is_outdated(shown, present):
+        raise InputError(
+            "The draft's items changed after this page was loaded, so nothing was saved. Your "
+            "order is below, with any new items at its end. Check it, and save again."
+        )
+    if shown is not None and perishable(exam).keys() - {*item_ids, *deleting}:
+        raise InputError(
+            "Nothing was saved yet. A scanned item exists only in its test, so leaving it out "
+            "deletes it. Put it back, or tick the box."
+        )
+    place_items(exam, item_ids)
     record(Action.CHOSE_ITEMS, actor=actor, exam=exam, detail=len(item_ids))

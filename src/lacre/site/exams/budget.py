@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from lacre.errors import InputError
+from lacre.site.exams import snapshots
 from lacre.site.exams.lifecycle import lock_open
 from lacre.site.log import Action, record
 from lacre.site.models import BudgetExtension, Exam, Showing, Sitting, State, User
@@ -25,12 +26,21 @@ def retire_if_spent(exam: Exam) -> None:
 
 
 @transaction.atomic
-def extend_budget(exam: Exam, *, budget: int, reason: str, actor: User) -> None:
+def extend_budget(
+    exam: Exam, *, budget: int, reason: str, actor: User, shown: str | None = None
+) -> None:
     """The extension shows on the board, and reopens a test that has showings left again."""
     require_operator(actor)
     lock_open(exam)
     if exam.pool != Pool.BENCHMARK or exam.budget is None:
         raise InputError("This test has no budget of showings.")
+    if exam.extensions.filter(after=budget, reason=reason).exists():
+        return
+    if snapshots.is_outdated(shown, snapshots.budget(exam)):
+        raise InputError(
+            "The test was extended or retired after this page was loaded, and stands as shown "
+            "above. Nothing was changed. Send the form again if you still want this budget."
+        )
     least = max(exam.budget, exam.showings.count())
     if budget <= least:
         raise InputError("The new budget must be above {least}.", least=least)
@@ -41,10 +51,16 @@ def extend_budget(exam: Exam, *, budget: int, reason: str, actor: User) -> None:
 
 
 @transaction.atomic
-def retire(exam: Exam, *, actor: User) -> None:
+def retire(exam: Exam, *, actor: User, shown: str | None = None) -> None:
     require_operator(actor)
     lock_open(exam)
-    if exam.state != State.RETIRED:
-        exam.state = State.RETIRED
-        exam.save()
-        record(Action.RETIRED_TEST, actor=actor, exam=exam)
+    if exam.state == State.RETIRED:
+        return
+    if snapshots.is_outdated(shown, snapshots.budget(exam)):
+        raise InputError(
+            "The budget was extended after this page was loaded. Nothing was changed. Send the "
+            "form again if you still want to retire the test."
+        )
+    exam.state = State.RETIRED
+    exam.save()
+    record(Action.RETIRED_TEST, actor=actor, exam=exam)

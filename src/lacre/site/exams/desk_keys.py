@@ -7,16 +7,33 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from lacre.errors import InputError
+from lacre.site.exams import snapshots
+from lacre.site.exams.numbering import items_numbered
 from lacre.site.intake.keys import current_keys, set_keys
 from lacre.site.log import Action
 from lacre.site.models import Exam, Item, LogEntry, Sitting, State, User
+from lacre.site.rules import require_operator
 from lacre.terms import Pool
 
 
+def are_current(*, sheets: str, seals: str) -> bool:
+    keys = current_keys()
+    return keys is not None and (keys.sheets, keys.seals) == (sheets, seals)
+
+
 @transaction.atomic
-def replace_keys(*, sheets: str, seals: str, actor: User) -> None:
+def replace_keys(*, sheets: str, seals: str, actor: User, shown: str | None = None) -> None:
     """Not in mid-sitting: no desk could read a sheet whose answers are saved to two keys."""
-    former, keys = current_keys(), set_keys(sheets=sheets, seals=seals, actor=actor)
+    require_operator(actor)
+    if are_current(sheets=sheets, seals=seals):
+        return
+    former = current_keys()
+    if snapshots.is_outdated(shown, snapshots.keys(former)):
+        raise InputError(
+            "Other keys were saved after this page was loaded, and are shown above. Nothing was "
+            "changed. Save again to replace them."
+        )
+    keys = set_keys(sheets=sheets, seals=seals, actor=actor)
     running = Sitting.objects.filter(
         voided_at=None, seconds=None, online_sitting__deadline__gt=timezone.now()
     )
@@ -39,9 +56,9 @@ def resealable() -> QuerySet[Item]:
 
 
 def former_seals(exam: Exam) -> str:
-    """The numbers of the test's items whose seals the present seals key cannot open, as a list."""
+    """Names the test's items whose seals the present seals key cannot open."""
     placed = exam.placements.filter(item__in=sealed_to_former_keys())
-    return ", ".join(map(str, placed.values_list("number", flat=True)))
+    return items_numbered(list(placed.values_list("number", flat=True)))
 
 
 def saved_to_former_keys() -> QuerySet[Sitting]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 from django import forms
@@ -10,10 +9,12 @@ from django import forms
 from lacre.fields import MAX_NAME, one_line
 from lacre.pages.translation import N_, _
 from lacre.site.exams.lifecycle import DEFAULT_BUDGET
+from lacre.site.exams.numbering import runs
 from lacre.site.web.fields import LineField, ReasonField, TermField
 from lacre.terms import Language, Pool
 
 MAX_MINUTES = 7 * 24 * 60
+_ITEM_ID = re.compile("[0-9a-f]{32}")
 _RANGE = re.compile(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?")
 
 
@@ -76,6 +77,23 @@ class ChoiceForm(forms.Form):
         places = {item: place for item, place in self.cleaned_data.items() if place is not None}
         return sorted(places, key=lambda item: places[item])
 
+    def lost(self) -> int:
+        """How many items were given a place, and are not on offer any more."""
+        others = (name for name in self.data if _ITEM_ID.fullmatch(name) and self.data[name])
+        return sum(name not in self.fields for name in others)
+
+
+class DiscardForm(forms.Form):
+    """Its page draws the box, beside the items that it stands for."""
+
+    def __init__(self, *arguments: Any, asking: bool) -> None:
+        super().__init__(*arguments)
+        self._asking = asking
+
+    def clean(self) -> None:
+        if self._asking and not self.data.get("delete"):
+            raise forms.ValidationError(_("Tick the box to delete the scanned items."))
+
 
 class OpeningForm(forms.Form):
     budget = forms.IntegerField(
@@ -107,9 +125,7 @@ def families_text(families: Mapping[str, Sequence[int]]) -> str:
     """The inverse of `DraftForm.clean_families`."""
     lines = []
     for name, numbers in sorted(families.items(), key=lambda family: min(family[1])):
-        runs = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-        spans = [[number for _, number in run] for _, run in runs]
-        written = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans]
+        written = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs(numbers)]
         lines.append(f"{name}: {', '.join(written)}")
     return "\n".join(lines)
 

@@ -5,7 +5,16 @@ from typing import Any
 from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from lacre.site.models import Exam, OnlineSitting, Placement, Role, Showing, Sitting, User
+from lacre.site.models import (
+    Exam,
+    OnlineSitting,
+    Placement,
+    Role,
+    Showing,
+    Sitting,
+    User,
+    VoidedItem,
+)
 from lacre.site.rules import is_operator, require
 from lacre.terms import Method
 
@@ -15,7 +24,8 @@ def tests_of(actor: User) -> QuerySet[Exam]:
     require(actor, Role.AUTHOR, Role.OPERATOR)
     exams = Exam.objects.all() if is_operator(actor) else Exam.objects.filter(creator=actor)
     counted: QuerySet[Exam] = exams.annotate(
-        item_count=_per_test(Placement.objects.all()),
+        item_count=_per_test(Placement.objects.all()) - _per_test(VoidedItem.objects.all()),
+        voided_count=_per_test(VoidedItem.objects.all()),
         showing_count=_per_test(Showing.objects.all()),
         play_count=_per_test(OnlineSitting.objects.exclude(correct=None)),
         sheets_waiting=_per_test(waiting_sheets()),

@@ -9,14 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from lacre.pages.translation import _
+from lacre.pages.translation import _, explain
 from lacre.site.boards.board import build_board
 from lacre.site.boards.forms.counts import CountsFileForm
-from lacre.site.exams import budget, exports, lifecycle
+from lacre.site.exams import budget, exports, lifecycle, snapshots
 from lacre.site.exams.desk_keys import former_seals, saved_to_former_keys
 from lacre.site.exams.forms import ExtensionForm, OpeningForm
+from lacre.site.exams.numbering import items_numbered
 from lacre.site.exams.overview import waiting_sheets
 from lacre.site.exams.views.drafts import draft_page
+from lacre.site.exams.views.older_tabs import showing, shown_in, unless_discarded, until_opened
 from lacre.site.models import Exam, State, User
 from lacre.site.review.near_duplicates import near_duplicates
 from lacre.site.review.states import ReviewStage, review_states
@@ -29,14 +31,16 @@ from lacre.site.web.responses import (
     file_name,
     for_authors,
     for_operators,
-    form_page,
     plate_response,
     posted,
     reporting,
 )
 from lacre.terms import Origin, Pool
 
+_NEED_NO_WARNING = (ReviewStage.AGREED, ReviewStage.DISPUTED)  # a dispute is an obstacle
 
+
+@unless_discarded
 @for_authors
 def show(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     require_builder(actor, exam)
@@ -66,44 +70,62 @@ def plate(request: HttpRequest, exam: Exam, number: int, actor: User) -> HttpRes
     return plate_response(placement.item, 1)
 
 
+@unless_discarded
 @for_operators
+@until_opened
 def open_test(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
+    """The draft's page shows the items, so its link here says which those were."""
+    shown, present = shown_in(request) or request.GET.get("shown"), snapshots.contents(exam)
+
     def act(form: OpeningForm) -> HttpResponse:
-        lifecycle.open_exam(exam, **form.cleaned_data, actor=actor)
+        lifecycle.open_exam(exam, **form.cleaned_data, actor=actor, shown=shown or present)
         messages.success(request, _("The test is open and frozen."))
         return redirect("test", exam.pk)
 
+    if exam.is_draft and snapshots.is_outdated(shown, present):
+        messages.warning(request, _(lifecycle.CHANGED_UNSEEN))
+        return redirect("test", exam.pk)
     items = list(items_of(exam))
     alike = near_duplicates(items) if exam.pool == Pool.PRACTICE else {}
-    numbers = [str(number) for number, item in enumerate(items, 1) if alike.get(item.pk)]
+    numbers = [number for number, item in enumerate(items, 1) if alike.get(item.pk)]
     states = review_states(items)
     unsettled: defaultdict[str, list[int]] = defaultdict(list)
     for number, item in enumerate(items, 1):
-        if item.origin == Origin.WRITTEN and states[item.pk].stage != ReviewStage.AGREED:
+        if item.origin == Origin.WRITTEN and states[item.pk].stage not in _NEED_NO_WARNING:
             unsettled[states[item.pk].label].append(number)
     former = former_seals(exam)
     form = OpeningForm(*posted(request), pool=exam.pool, has_former_seals=bool(former))
-    warnings = {"alike": numbers, "unsettled": unsettled, "former": former}
-    return form_page(request, "exams/open.html", form, act, exam=exam, **warnings)
+    obstacle = lifecycle.obstacle(exam) if exam.is_draft else None
+    context = {
+        "exam": exam,
+        "count": len(items),
+        "alike": ", ".join(map(str, numbers)),
+        "unsettled": {state: items_numbered(places) for state, places in unsettled.items()},
+        "former": former,
+        "obstacle": obstacle and explain(obstacle),
+    }
+    return showing(request, "exams/open.html", form, act, present, **context)
 
 
 @for_operators
 def extend(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     def act(form: ExtensionForm) -> HttpResponse:
-        budget.extend_budget(exam, **form.cleaned_data, actor=actor)
+        budget.extend_budget(exam, **form.cleaned_data, actor=actor, shown=shown_in(request))
         return redirect("test", exam.pk)
 
     form = ExtensionForm(*posted(request))
-    return form_page(request, "exams/extend.html", form, act, exam=exam)
+    present, used = snapshots.budget(exam), exam.showings.count()
+    return showing(request, "exams/extend.html", form, act, present, exam=exam, used=used)
 
 
 @for_operators
 def retire(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
     def act(form: forms.Form) -> HttpResponse:
-        budget.retire(exam, actor=actor)
+        budget.retire(exam, actor=actor, shown=shown_in(request))
         return redirect("test", exam.pk)
 
-    return form_page(request, "exams/retire.html", forms.Form(*posted(request)), act, exam=exam)
+    form = forms.Form(*posted(request))
+    return showing(request, "exams/retire.html", form, act, snapshots.budget(exam), exam=exam)
 
 
 @for_operators

@@ -8,10 +8,12 @@ from django.shortcuts import redirect, render
 from lacre.pages.translation import _, current_language
 from lacre.site import log
 from lacre.site.accounts.forms.own import KeysForm
-from lacre.site.exams.desk_keys import replace_keys
+from lacre.site.exams import snapshots
+from lacre.site.exams.desk_keys import are_current, replace_keys
 from lacre.site.exams.forms import PracticeSetsForm
 from lacre.site.exams.overview import tests_of
 from lacre.site.exams.practice_sets import RECIPES, generate_practice_sets, missing_sets
+from lacre.site.exams.views.older_tabs import showing, shown_in
 from lacre.site.intake.keys import current_keys
 from lacre.site.models import Item, User
 from lacre.site.review.exchange import waiting_reviews
@@ -35,19 +37,23 @@ def overview(request: HttpRequest, actor: User) -> HttpResponse:
 @for_operators
 def keys(request: HttpRequest, actor: User) -> HttpResponse:
     def act(form: KeysForm) -> HttpResponse:
-        replace_keys(**form.cleaned_data["keys"], actor=actor)
+        replace_keys(**form.cleaned_data["keys"], actor=actor, shown=shown_in(request))
         messages.success(request, _("The desk's keys are saved."))
         return redirect("operator")
 
     current = current_keys()
     form = KeysForm(*posted(request), user=actor, replacing=current is not None)
+    # The first keys' form has no password, and would be asked for one on arriving again.
+    if form.errors and "keys" in form.cleaned_data and are_current(**form.cleaned_data["keys"]):
+        return act(form)
     close_overdue()
     at_stake = {
         "exams": tests_of(actor).filter(pool=Pool.BENCHMARK).exclude(placements=None),
         "unplaced": Item.objects.filter(pool=Pool.BENCHMARK, placements=None).count(),
         "reviews": waiting_reviews().count(),
     }
-    return form_page(request, "exams/keys.html", form, act, keys=current, **at_stake)
+    present = snapshots.keys(current)
+    return showing(request, "exams/keys.html", form, act, present, keys=current, **at_stake)
 
 
 @for_operators
