@@ -7,20 +7,23 @@ import { byId, say } from "./scan-page.js";
 const LETTERS = "ABCDEFGHIJ";
 const DIGITS = "1234567890";
 const panel = byId("answer");
-// By card, so that going back to the pages loses only the answers of the cards that change.
+// By a card's `item`, so that going back to the pages loses only the answers that no longer apply.
 const passes = { first: new WeakMap(), second: new WeakMap() };
 let job = null;
 let queue = [];
 let at = 0;
 
+const has = (card, pass) => passes[pass].get(card.item) < card.options;
+
+export const isAnswered = (card) => has(card, "first") || has(card, "second");
 export const answersOf = (cards, pass) =>
-  cards.map((card) => ({ kind: "choice", index: passes[pass].get(card) }));
+  cards.map((card) => ({ kind: "choice", index: passes[pass].get(card.item) }));
 
 // Asks for whatever is missing, and calls `finished` once both passes agree.
 export function askAnswers(cards, images, labels, finished) {
   job = { cards, images, labels, finished };
   const missing = (pass) =>
-    cards.filter((card) => !passes[pass].has(card)).map((card) => ({ card, pass }));
+    cards.filter((card) => !has(card, pass)).map((card) => ({ card, pass }));
   queue = [...missing("first"), ...missing("second")];
   at = 0;
   byId("differ").hidden = true;
@@ -30,9 +33,9 @@ export function askAnswers(cards, images, labels, finished) {
 
 function compare() {
   const { cards, images, labels, finished } = job;
-  const differing = cards.filter((card) => passes.first.get(card) !== passes.second.get(card));
+  const differing = cards.filter((card) => passes.first.get(card.item) !== passes.second.get(card.item));
   if (!differing.length) return finished();
-  for (const card of differing) Object.values(passes).forEach((pass) => pass.delete(card));
+  for (const card of differing) Object.values(passes).forEach((pass) => pass.delete(card.item));
   askAnswers(cards, images, labels, finished);
   const numbers = differing.map((card) => cards.indexOf(card) + 1).join(", ");
   Object.assign(byId("differ"), { textContent: say("differ", { numbers }), hidden: false });
@@ -50,7 +53,8 @@ function show() {
     ...Array.from({ length: card.options }, (_, index) => {
       const button = document.createElement("button");
       button.textContent = job.labels === "letters" ? LETTERS[index] : index + 1;
-      button.addEventListener("click", () => choose(index));
+      // The second half of a double click would answer the next item, unseen.
+      button.addEventListener("click", (event) => event.detail < 2 && choose(index));
       return button;
     }),
   );
@@ -60,7 +64,7 @@ function show() {
 function choose(index) {
   const { card, pass } = queue[at];
   if (index < 0 || index >= card.options) return;
-  passes[pass].set(card, index);
+  passes[pass].set(card.item, index);
   at += 1;
   show();
 }

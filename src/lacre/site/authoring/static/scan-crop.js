@@ -1,9 +1,8 @@
 // The dialog that crops a page and splits it into a grid.
 
-import { WHOLE, draw, split } from "./scan-cuts.js";
+import { WHOLE, draw, isLargeEnough, split } from "./scan-cuts.js";
 import { byId } from "./scan-page.js";
 
-const SMALLEST = 0.02;
 const dialog = byId("crop");
 const form = dialog.querySelector("form");
 const canvas = dialog.querySelector("canvas");
@@ -70,8 +69,7 @@ export function crop(image, cut, apply) {
   fields.columns.value = fields.rows.value = 1;
   form.onsubmit = (event) => {
     if (!event.submitter.value) return;
-    const [[left, top, right, bottom]] = boxes();
-    fault.hidden = Math.min(right - left, bottom - top) >= SMALLEST;
+    fault.hidden = isLargeEnough(boxes()[0]);
     if (!fault.hidden) return event.preventDefault();
     dialog.close();
     apply(boxes(), event.submitter.value === "all");

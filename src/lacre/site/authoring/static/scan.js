@@ -1,18 +1,19 @@
 // The scan editor's steps and its two requests: one for previews, and one that seals.
 
 import { answersOf, askAnswers } from "./scan-answers.js";
-import { keptCards, showPages } from "./scan-cards.js";
+import { addPages, images, keptCards, render } from "./scan-cards.js";
 import { byId, say, setup } from "./scan-page.js";
 
 class Refusal extends Error {}
 
-let files = [];
-let images = [];
+const batches = []; // the files, as they were chosen together
+let attempt = {}; // the last plan sent, and its ticket
 let unsaved = false;
 
 // Answering adds an entry to the history, so that Back returns to the pages and loses nothing.
 function goTo(step) {
   if (step === "answer" && !history.state) history.pushState("answering", "");
+  if (step === "arrange") render();
   byId("fault").hidden = true;
   for (const marker of document.querySelectorAll("[data-step]")) {
     const current = marker.dataset.step === step;
@@ -37,6 +38,7 @@ async function busyWith(step, message, work) {
   byId("fault").hidden = true;
   showProgress(message);
   byId("busy").hidden = false;
+  byId("busy").scrollIntoView({ block: "nearest" });
   byId(step).inert = true;
   try {
     await work();
@@ -48,10 +50,13 @@ async function busyWith(step, message, work) {
   }
 }
 
-async function send(address, plan) {
+// The site takes files in the order of their names, so a prefix keeps each batch after the last.
+async function send(address, sent, fields = {}) {
   const body = new FormData();
-  if (plan) body.append("plan", JSON.stringify(plan));
-  for (const file of files) body.append("files", file);
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  sent.forEach((files, batch) => {
+    for (const file of files) body.append("files", file, sent.length > 1 ? `(${batch + 1}) ${file.name}` : file.name);
+  });
   // Read afresh each time, because signing in again changes it.
   const token = document.cookie.match(/(?:^|; )lacre_csrf=([^;]*)/)?.[1] ?? "";
   const response = await fetch(address, { method: "POST", body, headers: { "X-CSRFToken": token } });
@@ -59,6 +64,7 @@ async function send(address, plan) {
   if (response.redirected || [403, 413].includes(response.status)) {
     throw new Refusal(say("signedOut"));
   }
+  if (response.status === 404) throw new Refusal(say("discarded"));
   if (!response.ok) throw new Refusal((await response.json()).error);
   return response;
 }
@@ -73,44 +79,50 @@ async function* lines(response) {
   }
 }
 
-async function readPages() {
-  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+async function readPages(files) {
+  const bytes = [...batches.flat(), ...files].reduce((sum, file) => sum + file.size, 0);
   if (bytes > setup.limits.megabytes * 2 ** 20) throw new Refusal(say("tooLarge"));
-  if (files.length > setup.limits.pages) throw new Refusal(say("tooManyPages"));
-  images = [];
+  const room = setup.limits.pages - images.length;
+  if (files.length > room) throw new Refusal(say("tooManyPages"));
+  const pages = [];
   let total = 1;
-  for await (const line of lines(await send(setup.pages))) {
+  for await (const line of lines(await send(setup.pages, [files]))) {
     if (line.error) throw new Refusal(line.error);
+    if (line.total > room) throw new Refusal(say("tooManyPages"));
     const image = new Image();
     await new Promise((onload, onerror) => Object.assign(image, { onload, onerror, src: line.image }));
     total = line.total;
-    showProgress(say("reading", { done: images.push(image), total }), images.length / total);
+    showProgress(say("reading", { done: pages.push(image), total }), pages.length / total);
   }
-  if (images.length < total) throw new Refusal(say("failed"));
-  showPages(images);
+  if (pages.length < total) throw new Refusal(say("failed"));
+  batches.push(files);
+  addPages(pages);
   unsaved = true;
   goTo("arrange");
 }
 
 async function seal() {
   const cards = keptCards();
-  const response = await send(setup.seal, {
+  const plan = JSON.stringify({
     labels: byId("labels").value,
     items: cards.map(({ page, turn, box, options }) => ({ cut: { page, turn, box }, options })),
     first: answersOf(cards, "first"),
     second: answersOf(cards, "second"),
     warranted: byId("warranty").checked,
   });
-  const { next } = await response.json();
+  if (plan !== attempt.plan) attempt = { plan, ticket: crypto.getRandomValues(new Uint32Array(4)).join() };
+  const { next } = await (await send(setup.seal, batches, attempt)).json();
   unsaved = false;
   location.replace(next);
 }
 
-byId("files").addEventListener("change", async ({ target }) => {
-  files = [...target.files];
-  if (files.length) await busyWith("choose", say("sending"), readPages);
-  target.value = "";
-});
+for (const [input, step] of [["files", "choose"], ["more-files", "arrange"]]) {
+  byId(input).addEventListener("change", async ({ target }) => {
+    const files = [...target.files];
+    if (files.length) await busyWith(step, say("sending"), () => readPages(files));
+    target.value = "";
+  });
+}
 byId("to-answers").addEventListener("click", () => {
   if (keptCards().length > setup.limits.plates) return complain(say("tooManyPlates"));
   goTo("answer");
@@ -127,7 +139,7 @@ byId("confirm").addEventListener("submit", (event) => {
   busyWith("confirm", say("sealing"), seal);
 });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-addEventListener("popstate", () => unsaved && goTo("arrange"));
+addEventListener("popstate", () => unsaved && byId("busy").hidden && goTo("arrange"));
 goTo("choose");
 // On a slow connection a file can be chosen before this script has arrived.
 if (byId("files").files.length) byId("files").dispatchEvent(new Event("change"));

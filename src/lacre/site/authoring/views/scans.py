@@ -3,10 +3,13 @@
 import base64
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import (
+    Http404,
     HttpRequest,
     HttpResponse,
     HttpResponseBase,
@@ -16,18 +19,22 @@ from django.http import (
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from lacre.drawing.scans import MAX_PAGES, MAX_SCAN_BYTES, Scan
 from lacre.errors import InputError
+from lacre.formats.records import new_id
 from lacre.pages.translation import _, current_language, explain, ngettext, speaking
 from lacre.site.authoring.storing import add_to_draft
+from lacre.site.exams.lifecycle import lock
 from lacre.site.intake.apart import A_FILE
-from lacre.site.intake.door import take_in
+from lacre.site.intake.door import Sealed, take_in
 from lacre.site.intake.keys import current_keys
 from lacre.site.intake.readers import MAX_PLATES, MAX_SCAN_OPTIONS, ScanPlan, scanned
-from lacre.site.models import Exam, User
+from lacre.site.models import Exam, Item, User
+from lacre.site.web.once import TICKET
 from lacre.site.web.responses import for_operators
 from lacre.terms import Language, Pool
 
@@ -69,12 +76,35 @@ def seal(request: HttpRequest, exam: Exam, actor: User) -> HttpResponse:
         plan = ScanPlan.parse(request.POST.get("plan", ""))
         read, pool = partial(scanned, _files(request), plan), Pool(exam.pool)
         sealed = take_in(read, pool=pool, warranted=plan.warranted, actor=actor, cap=A_FILE)
-        add_to_draft(exam, sealed)
+        is_new = _add_once(exam, sealed, _first_id(request))
+    except Exam.DoesNotExist:
+        raise Http404 from None
     except InputError as error:
         return JsonResponse({"error": explain(error)}, status=400)
-    count = len(sealed.items)
-    messages.success(request, ngettext("{n} item is sealed.", "{n} items are sealed.", count))
+    if is_new:
+        count = len(sealed.items)
+        done = ngettext("{n} item is sealed.", "{n} items are sealed.", count)
+        messages.success(request, done)
     return JsonResponse({"next": reverse("test", args=[exam.pk])})
+
+
+def _first_id(request: HttpRequest) -> str:
+    """The page sends the same ticket only with the same plan. The plan holds answers, so the id is
+    not made from it, as `once.outcome` would.
+    """
+    ticket = request.POST.get(TICKET) or new_id()
+    return salted_hmac("lacre.scan", request.path + ticket, algorithm="sha256").hexdigest()[:32]
+
+
+def _add_once(exam: Exam, sealed: Sealed, first_id: str) -> bool:
+    """Sealing may outlast a proxy's patience, and the operator then sends the plan again."""
+    first, *rest = sealed.items
+    named = replace(first.new, item=first.new.item.model_copy(update={"id": first_id}))
+    with transaction.atomic():
+        lock(exam)
+        if is_new := not Item.objects.filter(pk=first_id).exists():
+            add_to_draft(exam, replace(sealed, items=[replace(first, new=named), *rest]))
+    return is_new
 
 
 def _files(request: HttpRequest) -> list[tuple[str, bytes]]:
