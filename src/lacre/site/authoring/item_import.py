@@ -102,22 +102,24 @@ def import_items(
 
     The same upload with the same `attempt` seals nothing more, and has the same result.
     """
-    read = partial(read_file, Upload(uploads, notation, replies or {}), attempt or new_id())
+    attempt = f"{attempt or new_id()} {actor.pk} {pool}"
+    read = partial(read_file, Upload(uploads, notation, replies or {}), attempt)
     sealed = take_in(read, pool=pool, warranted=warranted, actor=actor, cap=A_FILE)
     rows = [one.new for one in sealed.items]
     with transaction.atomic():
         # A request that arrives twice at once waits here for its twin.
         User.objects.select_for_update(no_key=True).get(pk=actor.pk)
-        twins = _twins(rows, pool, actor)
+        # What it sealed the first time may have been edited since, and so be nobody's twin.
+        ours = Item.objects.only("pk").in_bulk([row.item.id for row in rows])
+        twins = _twins([row for row in rows if row.item.id not in ours], pool, actor)
         if twins.faults:
             raise FaultyRowsError(twins.faults.items(), twins.links)
-        if fresh := [one for one in sealed.items if one.new.place not in twins.own]:
+        new = [one for one in sealed.items if one.new.place not in twins.own]
+        if fresh := [one for one in new if one.new.item.id not in ours]:
             keep_items(replace(sealed, items=fresh))
             record(Action.IMPORTED_ITEMS, actor=actor, detail=len(fresh))
-    ours = {row.item.id for row in rows}
-    earlier = {place: twin for place, twin in twins.own.items() if twin not in ours}
-    summary = _summary(rows, replace(twins, own=earlier), list(map(explain, sealed.notes)))
-    assumed = ((it.place, said) for it in rows if it.place not in earlier for said in it.defaults)
+    summary = _summary(rows, twins, list(map(explain, sealed.notes)))
+    assumed = ((one.new.place, said) for one in new for said in one.new.defaults)
     return Imported(summary, places_by_remark(assumed))
 
 

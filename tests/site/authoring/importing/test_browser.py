@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.conf import settings
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -124,7 +125,7 @@ def test_a_file_saved_again_after_its_preview_is_not_sealed_unseen(page, site, a
     assert key() == {"Which?": "ash"}
 
 
-def test_the_files_outlive_the_language_link_and_a_cut_line(page, site, author):
+def test_the_files_outlive_a_stray_click_and_a_cut_line(page, site, author):
     def cut_the_first_post(route):
         if route.request.method == "POST" and not lost:
             lost.append(route.request.url)
@@ -142,7 +143,7 @@ def test_the_files_outlive_the_language_link_and_a_cut_line(page, site, author):
     page.click("#again")
     page.check("#id_warranted")
     with page.expect_event("dialog"):
-        page.get_by_role("link", name="Español").click(no_wait_after=True)
+        page.get_by_role("link", name="My items").click(no_wait_after=True)
 
     page.click("#seal")
     expect(page.locator("#trouble")).to_contain_text("did not confirm")
@@ -150,6 +151,56 @@ def test_the_files_outlive_the_language_link_and_a_cut_line(page, site, author):
 
     expect(page.locator("#sealed")).to_have_text("1 item imported and sealed")
     assert (len(asked), LogEntry.objects.filter(action="imported_items").count()) == (1, 1)
+
+
+def test_the_language_link_keeps_the_files_and_the_replies(page, site, author):
+    open_import(page, site, author)
+    page.select_option("#id_pool", "practice")
+    choose(page, ["How many?", "2", "1", "3", "2"])
+    page.get_by_label("As a number from 1").check()
+    page.check("#id_warranted")
+
+    page.get_by_role("link", name="Español").dblclick()
+
+    expect(page.get_by_label("Como número desde 1")).to_be_checked()
+    expect(page.locator("html")).to_have_attribute("lang", "es")
+    expect(page.get_by_role("link", name="English")).to_have_attribute("hreflang", "en")
+    page.get_by_role("button", name="Importar y sellar").click()
+    expect(page.locator("#sealed")).to_have_text("1 ítem importado y sellado")
+    assert Item.objects.get().pool == "practice"
+
+
+def test_a_changed_setting_cannot_be_sealed_until_it_is_previewed(page, site, author):
+    previews = Line(page, "**/import/preview/")
+    open_import(page, site, author)
+    page.select_option("#id_notation", "text")
+    choose(page, ["How many?", "2", "1", "3", "2"])
+    expect(page.locator("#seal")).to_be_enabled()
+
+    with previews.held():
+        page.select_option("#id_notation", "number")
+        expect(page.locator("#seal")).to_be_disabled()
+    expect(page.locator("#cards li.right .prose")).to_have_text("1")
+    page.check("#id_warranted")
+    page.click("#seal")
+
+    expect(page.locator("#sealed")).to_contain_text("1")
+    assert key() == {"How many?": "1"}
+
+
+def test_the_files_outlive_being_signed_out(page, site, author):
+    open_import(page, site, author)
+    choose(page, PLAIN)
+    expect(page.locator("#seal")).to_be_enabled()
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+
+    page.check("#id_warranted")
+    page.click("#seal")
+    expect(page.locator("#trouble")).to_contain_text("signed out")
+    sign_in(page.context.new_page(), site, author)
+    page.click("#seal")
+
+    expect(page.locator("#sealed")).to_contain_text("1")
 
 
 def test_a_refusal_at_the_last_moment_keeps_the_files(page, site, author):

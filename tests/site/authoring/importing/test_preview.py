@@ -137,6 +137,32 @@ def test_a_request_that_arrives_twice_seals_once_and_tells_the_same(author):
     )
 
 
+def test_a_request_that_arrives_again_after_an_edit_leaves_the_edit_alone(author):
+    upload(author, as_csv(HEAD, PLAIN), attempt="a" * 32)
+    Item.objects.update(text="Edited", identity="0" * 64)
+
+    assert upload(author, as_csv(HEAD, PLAIN), attempt="a" * 32).status_code == 200
+    assert Item.objects.get().text == "Edited"
+
+
+@pytest.mark.parametrize(("choice", "right"), [("typed", "elm"), ("letter", "oak")])
+def test_a_key_that_may_name_a_typed_label_out_of_its_place_is_asked_about(author, choice, right):
+    data = as_csv(HEAD, ["Which?", "B) oak", "A) elm", "C) ash", "A"])
+
+    assert "or the label typed in another option" in text_of(upload(author, data))
+    (card,) = cards(preview(author, data))
+    upload(author, data, replies=json.dumps({card["row"]: {"notation": choice}}))
+
+    assert key()["Which?"].endswith(right)
+
+
+def test_options_that_differ_only_in_their_labels_are_shown_with_their_fault(author):
+    seen = preview(author, as_csv(HEAD, ["Which?", "A) oak", "B) oak", "C) ash", "C"]))
+
+    assert "Two options are the same" in seen["summary"]
+    assert "Keep them" in drawn(author, seen)
+
+
 def test_a_refused_duplicate_leads_to_the_authors_own_twin_and_to_nobody_elses(author):
     data = as_csv(HEAD, PLAIN)
     upload(author, data)

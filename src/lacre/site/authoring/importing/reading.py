@@ -10,7 +10,7 @@ from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
 from lacre.items import shuffle
 from lacre.items.identity import identity
-from lacre.items.item import Item, digest_of
+from lacre.items.item import digest_of
 from lacre.notes import Note
 from lacre.pages.translation import N_, _, explain
 from lacre.site.authoring.importing.answers import Notation, Readings, settle, shared_notations
@@ -19,11 +19,13 @@ from lacre.site.authoring.importing.rows import Draft, Plates, TooManyPlatesErro
 from lacre.site.intake.sealing import NewItem, Submission
 from lacre.tables.bundle import open_bundle
 
-_AS_READ = {
+_TYPED = "typed"
+_AS_READ: dict[str, str] = {
     Notation.LETTER: N_("As a letter: option {label}"),
     Notation.NUMBER: N_("As a number from 1: option {label}"),
     Notation.FROM_ZERO: N_("As a number from 0: option {label}"),
     Notation.TEXT: N_("As an option's text: option {label}"),
+    _TYPED: N_("As the label typed in an option: option {label}"),
 }
 
 
@@ -133,17 +135,30 @@ def places_by_remark(remarks: Iterable[tuple[str, str]]) -> dict[str, list[str]]
 
 
 def _right_option(
-    row: Row, readings: Readings, item: Item, shared: set[Notation], upload: Upload
+    row: Row, draft: Draft, readings: Readings, shared: set[Notation], upload: Upload
 ) -> int:
+    places = {str(notation): place for notation, place in readings.items()}
+    typed = draft.by_typed_label
     try:
-        return settle(readings, shared)
+        if (
+            upload.notation
+            or Notation.TEXT in readings
+            or typed is None
+            or typed in places.values()
+        ):
+            return settle(readings, shared)
+        places[_TYPED] = typed
+        raise InputError(
+            "The answer may name a column, or the label typed in another option. Give the "
+            "option's text, or say below how the answers are written."
+        )
     except InputError:
-        labels = item.option_labels()
-        choices = {str(it): Note(_AS_READ[it], label=labels[at]) for it, at in readings.items()}
+        labels = draft.item.option_labels()
+        choices = {it: Note(_AS_READ[it], label=labels[at]) for it, at in places.items()}
         doubt = Doubt("notation", Note("How is this row's answer meant?"), choices)
         row.ask([doubt], upload)
         if chosen := doubt.chosen(row.replies):
-            return readings[Notation(chosen)]
+            return places[chosen]
         raise
 
 
@@ -151,7 +166,7 @@ def _keyed(row: Row, draft: Draft, shared: set[Notation], upload: Upload) -> tup
     if isinstance(draft.answer, bytes):
         item, key = shuffle.settled(draft.item, row.replies), draft.answer
     else:
-        row.right = _right_option(row, draft.answer, draft.item, shared, upload)
+        row.right = _right_option(row, draft, draft.answer, shared, upload)
         item, answer = shuffle.shuffled(draft.item, Choice(index=row.right), row.replies)
         key = canonical(answer, None)
     filled = [option for option in item.options if option.text or option.plate]

@@ -12,7 +12,7 @@ from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import mentions, renumbered
 from lacre.items.option_lists import parse_options
-from lacre.items.typed_labels import typed_labels
+from lacre.items.typed_labels import TypedLabels, typed_labels
 from lacre.pages.translation import N_, _
 from lacre.site.authoring.importing.answers import Notation, Readings, readings
 from lacre.site.authoring.importing.headings import Headings, read_headings
@@ -30,6 +30,7 @@ Image = bytes | str
 """Its bytes, or its name among the uploads."""
 
 _LINKED_IMAGE = re.compile(r"!\[[^\]\n]{0,500}\]\(|<img\s", re.IGNORECASE)
+_SIGN = re.compile(r"\b\w{1,4}\b")  # as short as a label, so past the word "option"
 # What is left of \frac, \beta or \times when its backslash was taken for an escape.
 _GARBLED = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]|\t(?:imes|heta|ext\{)|\r(?:ho|ight)"
@@ -46,6 +47,8 @@ class Draft:
     answer: Readings | bytes = field(repr=False)  # a written one, in canonical form
     images_left_out: int
     written: str = field(default="", repr=False)  # a written answer, as the file has it
+    by_typed_label: int | None = field(default=None, repr=False)
+    """The option that begins with the answer's letter or number, whatever its column."""
 
 
 class Plates:
@@ -119,7 +122,10 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
         options=options,
         form=form,
     )
-    return Draft(item, given, len(images) - len(shown), answer if form else "")
+    left_out = len(images) - len(shown)
+    if form:
+        return Draft(item, given, left_out, written=answer)
+    return Draft(item, given, left_out, by_typed_label=_by_typed_label(answer, texts))
 
 
 def question_of(record: Record) -> str:
@@ -180,11 +186,27 @@ def _listed(cell: Any) -> list[str]:
         ) from None
 
 
+def _typed_labels(texts: list[str]) -> TypedLabels | None:
+    options = tuple(Option(text=text) for text in texts)
+    return typed_labels(Item(id=new_id(), origin=Origin.WRITTEN, options=options))
+
+
+def _by_typed_label(answer: str, texts: list[str]) -> int | None:
+    def sign(text: str) -> list[str]:
+        return _SIGN.findall(text.casefold())[:1]
+
+    labels = _typed_labels(texts)
+    return (
+        next((at for at in labels.places if sign(texts[at]) == sign(answer)), None)
+        if labels
+        else None
+    )
+
+
 def _without_labels(texts: list[str]) -> list[str]:
     """Only to find what a cell names. Whether the options lose these is for the author to say."""
-    options = tuple(Option(text=text) for text in texts)
-    labels = typed_labels(Item(id=new_id(), origin=Origin.WRITTEN, options=options))
-    return [option.text for option in (labels and labels.without) or options]
+    labels = _typed_labels(texts)
+    return [option.text for option in labels.without] if labels and labels.without else texts
 
 
 def _readings(

@@ -3,6 +3,7 @@
 
 import { clearCards, replies, showCards, watchCards } from "./import-cards.js";
 import { Unreadable, firstOutdated, hold } from "./import-files.js";
+import { keepAcrossLanguages } from "./import-language.js";
 import { asPage, ask, form, send } from "./import-requests.js";
 import { leaveTheRequestBehind } from "./import-result.js";
 import { byId, say } from "./scan-page.js";
@@ -12,10 +13,18 @@ let previewed = null; // the request whose preview is on the page, if it can be 
 let work = null; // "reading" or "sealing"
 let isStale = false;
 
+// Once the files have gone, nothing says how far the site has got with them.
+function onProgress({ loaded, total }) {
+  const [bar, isSending] = [byId("working").querySelector("progress"), loaded < total];
+  if (isSending) bar.value = loaded / total;
+  else bar.removeAttribute("value");
+  byId("working-text").textContent = work && say(isSending ? "sending" : work, { percent: Math.floor(100 * bar.value) });
+}
+
 function setWork(kind) {
   work = kind;
   byId("working").hidden = !kind;
-  byId("working-text").textContent = kind ? say(kind) : "";
+  onProgress({ loaded: 0, total: 0 });
   byId("summary").ariaBusy = kind === "reading";
   byId("choices").disabled = byId("cards").disabled = kind === "sealing";
   byId("seal").disabled = Boolean(kind) || !previewed;
@@ -37,7 +46,7 @@ async function showPreview() {
   if (isStale || !file.files.length) return;
   const body = new FormData(form);
   body.set("replies", JSON.stringify(replies));
-  const preview = await ask(form.dataset.preview, body);
+  const preview = await ask(form.dataset.preview, body, { onProgress });
   if (isStale) return;
   byId("summary").innerHTML = preview.summary;
   await showCards(preview);
@@ -75,7 +84,7 @@ async function sendPreviewed() {
     return report(say("changed", { file: outdated.name }));
   }
   previewed.set("warranted", "on");
-  const page = asPage(await send(form.action, previewed, "unconfirmed"));
+  const page = asPage(await send(form.action, previewed, { failure: "unconfirmed", onProgress }));
   const result = page.getElementById("result");
   if (!result) return report(...(page.getElementById("refusal")?.children ?? [say("unconfirmed")]));
   return result;
@@ -102,9 +111,9 @@ form.addEventListener("submit", (event) => event.preventDefault());
 byId("seal").addEventListener("click", seal);
 byId("again").addEventListener("click", refresh);
 watchCards({ onReply: refresh, onFailure: fail });
-addEventListener("beforeunload", (event) => {
-  if (form.isConnected && file.files.length + images.files.length) event.preventDefault();
-});
+const holdsFiles = () => form.isConnected && file.files.length + images.files.length > 0;
+addEventListener("beforeunload", (event) => holdsFiles() && event.preventDefault());
+keepAcrossLanguages({ isNeeded: holdsFiles, onSwitch: () => work === "sealing" || refresh() });
 
 // The warrant is given last, beside the button that seals.
 warranted.setAttribute("form", form.id);
