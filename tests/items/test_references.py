@@ -38,6 +38,12 @@ def test_letters_and_numbers_name_options(text, named):
         (Reach.ALL, "All three|Both statements are true|Neither|Todas son verdaderas|Las dos"),
         (Reach.ALL, "All of these factors matter|Two of the above|None of the above is false"),
         (Reach.ALL, "Both methods work|Ambas cosas|It depends on all of the above"),
+        (
+            Reach.ALL,
+            "Each is a way to keep the tree alive and well|Todas son formas de podar y regar",
+        ),
+        (Reach.PLACED, "One and three are right|La dos y la tres son ciertas"),
+        (Reach.ALL, "Sirven las dos opciones según el caso|`All of the above.`"),
         (Reach.NONE, "None|None of these|Ninguna de las anteriores.|No hay respuesta correcta"),
         (Reach.PLACED, "The first two|Las dos primeras|All except B|The latter|Same as above"),
     ],
@@ -52,6 +58,11 @@ def test_other_references_may_reach_every_option(reach, texts):
     ["A dull brown", "Vitamin C", "5 A", "20 °C", "Two", "1.5", "2 and 7", "I and II", "$a+b^2$"],
 )
 def test_ordinary_words_raise_no_alarm(text):
+    assert found(text) == []
+
+
+@pytest.mark.parametrize("text", ["2 h.", "`f(a, b)`", "`sort --all`"])
+def test_units_and_code_raise_no_alarm(text):
     assert found(text) == []
 
 

@@ -113,13 +113,21 @@ def test_marks_that_can_only_be_labels_are_removed_unless_they_are_kept_in_place
 
 
 @pytest.mark.parametrize(
+    "options", ["B) red|A) grey|C) blue", "A) red|B) grey|B) blue", "A) red|B) grey|D) blue"]
+)
+def test_labels_that_skip_or_repeat_do_not_stand_beside_another_letter(options):
+    assert texts(settled(written(options.split("|")))) == ["red", "grey", "blue"]
+
+
+@pytest.mark.parametrize(
     "options",
     [
         "A. Einstein|B. Russell|C. Darwin",
         "1. red|2. grey|3. blue",
+        "A red|B grey|C blue",
         "A) red|B) grey|blue",
-        "B) red|A) grey|C) blue",
-        "A) red|B) grey|B) blue",
+        "B. red|A. grey|C. blue",
+        "A. red|B. grey|D. blue",
     ],
 )
 def test_marks_that_may_be_words_or_are_irregular_keep_words_and_places(options):

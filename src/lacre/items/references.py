@@ -29,27 +29,32 @@ class Reference:
 # The vocabulary is English and Spanish, in small letters and without accents.
 _OPTION = (
     r"(?:options?|answers?|choices?|alternatives?|responses?|opcion(?:es)?|respuestas?|incisos?"
-    r"|alternativas?|apartados?|literal(?:es)?|letras?|letters?)"
+    r"|alternativas?|apartados?|literal(?:es)?)"
 )
-_CLAIM = r"(?:statements?|items?|ones?|afirmacion(?:es)?|enunciados?|proposicion(?:es)?|cosas)"
+_CLAIM = (
+    r"(?:statements?|items?|ones?|letters?|letras?|afirmacion(?:es)?|enunciados?|cosas"
+    r"|proposicion(?:es)?)"
+)
 _TRUE = r"(?:correct|true|right|valid|appl(?:y|ies)|(?:correct|verdader|ciert|valid)[ao]s?)"
 _FALSE = r"(?:incorrect|false|wrong|untrue|(?:incorrect|fals|errone)[ao]s?)"
-_EVERY = r"(?:all|both|either|neither|any|each|every|tod[ao]s?|amb[ao]s|cualquiera|cada)"
+_EVERY = r"(?:all|both|either|neither|any|each|every|tod[ao]s?|amb[ao]s|cualquiera|cada un[ao])"
 _NO_ONE = r"(?:none|ningun[ao]?s?|(?:an)?others?|else|otr[ao]s?)"
-_COUNT = r"(?:two|three|four|five|dos|tres|cuatro|cinco|\d)"
+_SPELLED = r"(?:two|three|four|five|dos|tres|cuatro|cinco)"
+_COUNT = rf"(?:{_SPELLED}|\d)"
 _ORDINAL = (
     r"(?:first|second|third|fourth|fifth|last|former|latter|next|1st|2nd|3rd|[45]th"
-    r"|(?:primer|segund|tercer|cuart|quint|ultim)[ao]s?|primer|tercer|siguientes?)"
+    r"|(?:primer|segund|tercer|cuart|quint|ultim)[ao]s?|primer|tercer)"
 )
 _YONDER = (
     r"(?:above|below|these|those|them|previous(?:ly)?|preceding|following|foregoing|listed|given"
     r"|(?:afore)?mentioned|rest|remaining|anterior(?:es|mente)?|precedentes?|arriba|abajo|demas"
+    r"|siguientes?"
     r"|(?:est|es|ell)[ao]s|(?:mencionad|citad|indicad|senalad|dad|previ|expuest|dich)[ao]s?)"
 )
 _GLUE = (
     r"(?:and|or|nor|but|not|no|only|just|alone|of|the|is|are|as|than|more|same|with|plus|except|to"
     r"|through|also|together|something|nothing|y|e|o|u|ni|pero|solo|solamente|unicamente|de|el"
-    r"|l[ao]s?|es|son|hay|tanto|como|que|mas|un[ao]|igual|con|excepto|salvo|menos|tambien|nada)"
+    r"|l[ao]s?|es|son|hay|tanto|como|que|mas|un[ao]|igual|con|excepto|salvo|menos|tambien|nada|cada)"
 )
 _EMPTY_WORD = re.compile(
     "|".join((_OPTION, _CLAIM, _TRUE, _FALSE, _EVERY, _NO_ONE, _COUNT, _ORDINAL, _YONDER, _GLUE))
@@ -67,20 +72,25 @@ _QUALIFIES = _rule(_FALSE, _COUNT, "not|but|except|only|pero|excepto|salvo|menos
 # These are for one that has.
 _BY_PLACE = _rule(
     rf"{_ORDINAL} (?:{_COUNT} )?(?:{_OPTION}|{_CLAIM})",
-    rf"(?:{_OPTION}|{_COUNT}) {_ORDINAL}",
+    rf"{_OPTION} {_ORDINAL}|{_COUNT} (?:primer|ultim)[ao]s",
     rf"the (?:former|latter|(?:first|last) {_COUNT})",
     r"(?:as|like) (?:above|before)|ditto|idem",
+    rf"(?:one|un[ao]|{_SPELLED}) (?:and|y) (?:l[ao] |el )?{_SPELLED}(?: are| son)? {_TRUE}$",
 )
 _AS_A_GROUP = _rule(
     rf"(?:{_EVERY}|{_NO_ONE}|{_YONDER}|no) (?:\w+ ){{0,3}}(?:{_OPTION}|{_CLAIM} \w+ {_TRUE})",
     rf"{_OPTION} (?:\w+ ){{0,2}}(?:{_YONDER}|{_TRUE}|{_FALSE})",
     rf"(?:{_EVERY}|{_NO_ONE}|{_COUNT}|one|some|una|mas) (?:(?:of|the|de|l[ao]s?) ){{0,2}}{_YONDER}",
     r"(?:the|listed|mentioned|given|stated|described) above|(?:above|aforementioned|foregoing)$",
+    rf"(?:the|l[ao]s) {_COUNT} {_OPTION}",
     r"aforementioned|(?:l[ao]s?|\w+s) anteriores|l[ao] anterior|anteriormente|^[an]ota$|^n a$",
     # "Both methods work" leaves its things unsaid, and "both salt and sugar" does not.
     rf"^(?:{_EVERY}|{_NO_ONE}|l[ao]s {_COUNT})(?!.* (?:and|n?or|y|ni) )(?: \w+){{0,6}}$",
     rf"^(?:{_EVERY}|{_NO_ONE}) .*(?:{_TRUE}|{_FALSE})$",
-    rf"(?:{_EVERY}|none|ningun[ao])(?: {_COUNT})?$",
+    # With a verb straight after it, the word is a pronoun, however long the sentence.
+    rf"^(?:{_EVERY}|none|ningun[ao])(?: {_COUNT})? (?:is|are|was|were|can|may|ha(?:s|ve)"
+    r"|es|son|estan?|pueden?|tienen?|se)",
+    rf"^(?:\w+ ){{1,4}}(?:{_EVERY}|none|ningun[ao])(?: {_COUNT})?$",
 )
 _ASKED_BY_PLACE = _rule(rf"{_ORDINAL} (?:{_COUNT} )?{_OPTION}", rf"{_OPTION} {_ORDINAL}")
 
@@ -97,7 +107,7 @@ _SINGLE = re.compile(
     r"|(?<![\w)])\(([A-Za-z])\)|(?:^|\s)([A-Za-z])\)(?!\S)"
 )
 _CALLED = re.compile(
-    rf"\b(?i:{_OPTION}|choose|select|mark|pick|elige|elija|marca|marque) [(\"“«']?"
+    rf"\b(?i:{_OPTION}|(?:choose|select|mark|pick|elige|elija|marca|marque)(?! \d)) [(\"“«']?"
     rf"([A-Zb-z1-9]|a(?! \w\w))\b(?![.,]\d)((?:{_JOINT}(?:{_LONE}|\d\b))*)"
 )
 _BARE_LABEL = re.compile(
@@ -146,7 +156,7 @@ def names_letters(explanation: str, options: int) -> bool:
 
 def _reach(text: str, *, is_naming: bool) -> Reach | None:
     words, is_wordless = _words(text), _is_wordless(text)
-    is_ordinal = is_wordless and " " in words and re.search(rf"\b{_ORDINAL}\b", words)
+    is_ordinal = is_wordless and " " in words and re.search(rf"(?<!\d )\b{_ORDINAL}\b", words)
     if is_ordinal or _BY_PLACE.search(words):
         return Reach.PLACED
     if is_naming:
@@ -169,7 +179,9 @@ def _named(text: str, count: int) -> frozenset[int]:
             named |= {*range(_place(first), _place(last) + 1)}
         numbers = {int(digit) - 1 for digit in re.findall(r"[0-9]", text)}
         is_counted = re.search(rf"{_EVERY} \d$|\d (?:of|de)\b|(?:than|de) \d", _words(text))
-        is_list = re.search(r"[^\W\d]|&|^\d(?:, \d)+$", text) and not re.search(r"\d [a-z]$", text)
+        is_list = re.search(r"[^\W\d]|&|^\d(?:, \d)+$", text) and not re.search(
+            r"\d [a-z]\W*$", text
+        )
         if is_list and not is_counted and numbers <= {*range(count)}:
             named |= numbers
     return frozenset(named & {*range(count)})
@@ -202,7 +214,10 @@ def _place(mark: str) -> int:
 
 
 def _unmarked(text: str) -> str:
-    """On one line, without accents, emphasis or formulas. A formula of plain words stays."""
+    """On one line, without accents, emphasis, code or formulas. One of plain words stays."""
+    text = re.sub(
+        r"`([^`]*)`", lambda it: "code" if re.search(r"[^\w\s,.&]", it[1]) else it[1], text
+    )
     text = re.sub(r"\\(?:text|mathrm|textbf|mathbf)\s?\{([^{}]*)\}", r" \1 ", text)
     text = re.sub(
         r"\$([^$]*)\$", lambda it: "formula" if re.search(r"[\\=^_]", it[1]) else it[1], text

@@ -10,6 +10,7 @@ from lacre.items.references import Reach, are_labels, references
 from lacre.terms import Labels
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_SERIES = (tuple(ascii_lowercase), option_labels(Labels.NUMBERS, 26), _ROMAN)
 _MARK = re.compile(
     r"""(?P<bold>\*\*)?
     (?P<called>(?:option|opci[oó]n)\ )?
@@ -19,6 +20,8 @@ _MARK = re.compile(
     (?: \s+(?=\S) | (?=[^\W\d](?!\.)) | (?(bracket)(?=[0-9$¿])|(?!)) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Without punctuation, as in "A red", it takes every option in order to suggest a label.
+_BARE_MARK = re.compile(r"(?P<called>)(?P<bracket>)(?P<sign>[A-Za-z])\s+(?=\w)(?!and |n?or |[yo] )")
 # "(a) and (b)" and "(1) only" begin with a name, not with a label.
 _GOES_ON = re.compile(
     r"(?:(?:and|or|y|e|o|&)\s+\(?\w{1,3}\)|\(\w{1,3}\)(?:,| and| y|$)|(?:only|alone|solo)\.?$)",
@@ -33,7 +36,7 @@ class TypedLabels:
     without: tuple[Option, ...] | None
     """All the options, less their labels. None if that would change what one of them names."""
     are_sure: bool
-    """On every option, in order, and neither part of its words nor needed by other words."""
+    """On every option, and neither part of its words nor needed by other words."""
 
 
 def typed_labels(item: Item) -> TypedLabels | None:
@@ -43,7 +46,7 @@ def typed_labels(item: Item) -> TypedLabels | None:
         bare = tuple(Option(plate=option.plate) for option in item.options)
         return TypedLabels(places, bare, are_sure=not references(item.text, [""] * len(texts)))
     fitting, signs = _likeliest_series(texts)
-    is_in_order = all(mark["sign"].lower() == signs[n] for n, mark in fitting.items())
+    is_in_order = all(signs.index(mark["sign"].lower()) == n for n, mark in fitting.items())
     is_lone = len({mark["sign"].lower() for mark in fitting.values()}) < 2
     # "E. coli" is asked about only in the fifth place.
     if not fitting or (is_lone and not is_in_order and not any(map(_is_sure, fitting.values()))):
@@ -58,12 +61,11 @@ def typed_labels(item: Item) -> TypedLabels | None:
     is_needed = _is_cited(fitting, item.text) or (
         signs[0] != "a" and (is_named or _is_numeral_cited(signs, rest))
     )
-    is_whole = is_in_order and len(fitting) == len(texts)
-    return TypedLabels(
-        tuple(fitting),
-        None if is_named and not is_in_order else without,
-        are_sure=is_whole and all(map(_is_sure, fitting.values())) and not is_needed,
-    )
+    if is_named and not is_in_order:
+        return TypedLabels(tuple(fitting), None, are_sure=False)
+    is_whole = len(fitting) == len(texts) and has_typed_labels(texts)
+    are_sure = is_whole and all(map(_is_sure, fitting.values())) and not is_needed
+    return TypedLabels(tuple(fitting), without, are_sure)
 
 
 def has_typed_labels(texts: Sequence[str]) -> bool:
@@ -75,17 +77,18 @@ def has_typed_labels(texts: Sequence[str]) -> bool:
 def _likeliest_series(texts: Sequence[str]) -> tuple[dict[int, re.Match[str]], Sequence[str]]:
     """Of a b c, 1 2 3 and i ii iii, the one that most options begin with, and their marks."""
     found = {n: mark for n, text in enumerate(texts) if (mark := _MARK.match(text))}
+    bare = {n: mark for n, text in enumerate(texts) if (mark := _BARE_MARK.match(text))}
+    if tuple(mark["sign"].lower() for mark in bare.values()) == _SERIES[0][: len(texts)]:
+        found = bare
     marks = {n: mark for n, mark in found.items() if not _GOES_ON.match(texts[n], mark.end())}
-    count = len(texts)
-    fits = [
-        ({n: mark for n, mark in marks.items() if mark["sign"].lower() in signs}, signs)
-        for signs in (
-            tuple(ascii_lowercase[:count]),
-            option_labels(Labels.NUMBERS, count),
-            _ROMAN[:count],
-        )
-    ]
-    return max(fits, key=lambda fit: len(fit[0]))
+
+    def among(signs: Sequence[str]) -> dict[int, re.Match[str]]:
+        return {n: mark for n, mark in marks.items() if mark["sign"].lower() in signs}
+
+    signs = max(_SERIES, key=lambda series: len(among(series[: len(texts)])))
+    fitting = among(signs[: len(texts)])
+    # Once an option is deleted, the last label lies beyond the count: "A) B) D)".
+    return (among(signs) if 2 * len(fitting) >= len(texts) else fitting), signs
 
 
 def _is_sure(mark: re.Match[str]) -> bool:
