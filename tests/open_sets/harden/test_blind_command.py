@@ -103,6 +103,15 @@ def test_pictured_options_are_shown_alone_in_turning_order_and_flagged(blind, tm
     assert not any("colour" in call.text or len(call.images) != 4 for call in server.calls)
 
 
+def test_pictures_that_an_option_names_are_not_turned(blind):
+    pictures = {f"image_{n}": f"{n}.png" for n in range(1, 5)}
+    options = ["<image 2>", "<image 3>", "<image 4>", "Both A and C"]
+    with StandIn() as server:
+        blind([row("named", "D", options, **pictures)], "--options-model", at(server, "eyes"))
+
+    assert len({(call.text, *call.images) for call in server.calls}) == 1
+
+
 def test_options_drawn_in_a_plate_are_cut_out_of_it(blind):
     with StandIn() as server:
         model = ["--options-model", at(server, "eyes"), "--tries", "1"]

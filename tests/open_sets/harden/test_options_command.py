@@ -96,6 +96,30 @@ def test_pictures_and_items_left_short_are_reported(extend, tmp_path):
     assert (drawn["options"], drawn["answer"], len(server.calls)) == (list("ABCD"), "C", 1)
 
 
+def test_no_option_is_reworded_and_what_may_refer_to_others_is_reported(extend, tmp_path):
+    alone = {
+        "counts": ["None", "One", "Two", "All three"],
+        "both": ["Only I", "Only II", "Both statements are true", "Neither"],
+        "todas": ["Una", "Dos", "Tres", "Todas son verdaderas"],
+        "early": ["oak", "elm", "None of the above", "It cannot be told"],
+        "labelled": ["A) red", "B) green", "C) blue", "D) grey"],
+    }
+    named, none = ["Iron", "Zinc", "Calcium", "A and C"], [*OLD[:3], "None of the above"]
+    rows = [row(name, "D", it) for name, it in {**alone, "named": named, "none": none}.items()]
+    with StandIn(script) as server:
+        report = json.loads(extend(server, rows, "--yes", "--unreviewed", "--json").stdout)
+
+    items = read_set(tmp_path / "out.jsonl")
+    assert {name: items[name]["options"] for name in alone} == alone
+    assert report["left_to_keep_their_meaning"] == list(alone)
+    assert report["options_kept_in_place"] == ["named"]
+    assert [items["named"]["options"][n] for n in (0, 2, 3)] == ["Iron", "Calcium", "A and C"]
+    assert (len(items["named"]["options"]), items["none"]["options"][9]) == (10, none[3])
+    assert [key_text(items[it["id"]]) for it in rows] == [
+        options[3] for options in (*alone.values(), named, none)
+    ]
+
+
 def test_after_the_screener_fails_only_it_is_asked_again(extend):
     rows = [row("incline", "A", OLD)]
     with StandIn(lambda call: failure(400) if call.number == 2 else script(call)) as server:

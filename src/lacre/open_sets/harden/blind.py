@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 from lacre.errors import InputError
 from lacre.items.item import Item, Option, Plate, digest_of
 from lacre.items.mentions import MENTION, mentions
-from lacre.items.references import are_labels
+from lacre.items.references import are_labels, references
 from lacre.open_sets.harden.jobs import Job, Workplace
 from lacre.open_sets.harden.rule import CatchRule, Luck
 from lacre.runner.prompts import Question, pose
@@ -142,8 +142,13 @@ class Panel:
         for number, view in self._views():
             self.option_counts[number] = len(view.options)
             hashes.append([number, view.content_hash()])
-            if any(option.plate for option in view.options):
+            if not any(option.plate for option in view.options):
+                continue
+            texts = [option.text for option in view.options]
+            if are_labels(texts) or not references(view.text, texts):
                 self._turning.add(number)
+            else:  # "A and C" would name other pictures. Replies saved from turned ones are refused
+                hashes.append([number, "in place"])
         self.jobs = [
             Job(
                 name=f"{sight}-{_identity(models, index)}",

@@ -34,4 +34,6 @@ def mixing_of(question: str, options: Sequence[str]) -> Mixing | None:
     naming = [it for it in found if it.reach == Reach.NAMED]
     held = frozenset(n for it in naming for n in (it.option, *it.names) if n is not None)
     last = [it.option for it in found if it.reach == Reach.NONE and it.option is not None]
-    return None if held.intersection(last) else Mixing(held, tuple(last))
+    # "None of the above" does not speak of the options after it. A bare "None" is a count.
+    is_early = any(" " in options[n].strip() for n in last if n < len(options) - len(last))
+    return None if is_early or held.intersection(last) else Mixing(held, tuple(last))
