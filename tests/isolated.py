@@ -8,8 +8,8 @@ from lacre.errors import InputError
 remembered = []
 
 
-def crash(*given):
-    raise ValueError(f"failed on {given!r}")
+def crash(*given, **named):
+    raise ValueError(f"failed on {given!r} {named!r}")
 
 
 def remember(text):

@@ -1,9 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lacre.answers.kinds import Choice
 from lacre.formats.records import new_id
-from lacre.items.identity import identity
+from lacre.items.identity import identities, identity
 from lacre.items.item import Item, Option
 from lacre.items.shuffle import shuffled
 from tests.booklets import make_item, make_plate
@@ -46,3 +47,31 @@ def test_another_question_option_or_picture_is_another_item():
     ]
 
     assert len(set(map(identity, items))) == len(items)
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        ("None|One|Two|All three", "Two|None|Options A, B and D|One"),
+        ("Una|Dos|Tres|Todas son verdaderas", "Las opciones B, C y D|Una|Tres|Dos"),
+        ("red|green|Both|Neither", "Options C and D|Neither option C nor D|green|red"),
+        ("oak|elm|Any of these.|None of these", "elm|Options A or C|oak|None of these"),
+        ("A. Einstein|B. Russell", "Russell|Einstein"),
+        ("a) oak|b) elm|c) Ambas", "Las opciones B y C|elm|oak"),
+    ],
+)
+def test_an_item_is_known_as_the_first_release_stored_it(written, stored):
+    assert identity(item(*stored.split("|"))) in identities(item(*written.split("|")))[1:]
+
+
+def test_a_plain_item_has_one_identity():
+    assert identities(item("oak", "elm", "yew")) == [identity(item("oak", "elm", "yew"))]
+
+
+def test_identities_keep_the_values_that_are_stored():
+    options = ("Both A and C", "a y b", "the above, or B", "Vitamin C", "A + B", "All three")
+
+    assert (
+        identity(item(*options, plates=()))
+        == "9c2164a2ed73e0c7e4feb8737568653d7b1497e4b67488447e7a8ae6ec06a1fa"
+    )

@@ -7,8 +7,9 @@ import json
 import re
 
 from lacre.fields import one_line
-from lacre.items.item import Item, digest_of
+from lacre.items.item import Item, Option, digest_of
 from lacre.items.mentions import MENTION
+from lacre.items.typed_labels import typed_labels
 
 # Stored identities were made with these, so they stay apart from the rules of `references`.
 _LETTER = re.compile(r"\b[A-Za-z]\b")
@@ -21,6 +22,10 @@ _LINKS = re.compile(
     rf"(?:{_NAMING}|and|or|nor|both|either|neither|only|just|all|of|the|above|are|is|correct|true"
     r"|but|not|y|e|o|u|ni|tanto|como|amb[ao]s|s[oó]lo|solamente|las?|son|es|correctas?|ciertas?"
     r"|verdaderas?|pero|no)"
+)
+_RESPELLED = re.compile(
+    r"(?:(?P<neither>neither|ningun[ao] de l[ao]s dos)|(?P<both>both|amb[ao]s)"
+    r"|(?P<any>any|either|cualquiera)(?= )|(?:all|tod[ao]s?)(?= ))(?: [^\W\d]{2,})*\W*"
 )
 
 
@@ -47,12 +52,42 @@ def identity(item: Item, spec: str = "") -> str:
     )
 
 
+def identities(item: Item, spec: str = "") -> list[str]:
+    """Its `identity`, and then those under which the first release may have stored it.
+
+    That took typed labels off an imported item, and respelled "All three" as "Options A, B and D".
+    """
+    labels = typed_labels(item)
+    is_labelled = labels and len(labels.places) == len(item.options)
+    options = (labels.without if labels and is_labelled else None) or item.options
+    wordings = {options: None} | {
+        tuple(Option(text=_respelled(it.text, count), plate=it.plate) for it in options): None
+        for count in range(2, len(options))
+    }
+    former = (item.model_copy(update={"options": it}) for it in wordings if it != item.options)
+    return [identity(item, spec), *map(identity, former)]
+
+
 def with_digests(text: str, item: Item) -> str:
     """On one line, with each plate named by what it shows rather than by its number."""
     plates = {str(number): plate for number, plate in enumerate(item.plates, 1)}
     return MENTION.sub(
         lambda found: plates[found[1]].digest() if found[1] in plates else found[0], one_line(text)
     )
+
+
+def _respelled(text: str, count: int) -> str:
+    """As naming `count` options. Which letters they had makes no difference to an identity."""
+    found = _RESPELLED.fullmatch(text.casefold())
+    if not found or (count > 2 and (found["neither"] or found["both"])):
+        return text
+    is_spanish = found[0].startswith(("ningun", "amb", "cualquiera", "tod"))
+    if found["neither"]:
+        return "Ni la opción A ni la A" if is_spanish else "Neither option A nor A"
+    first = ", ".join("A" * (count - 1))
+    if is_spanish:
+        return f"Las opciones {first} y A"
+    return f"Options {first} {'or' if found['any'] else 'and'} A"
 
 
 def _has_options_letters(text: str) -> bool:

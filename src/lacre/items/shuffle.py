@@ -28,7 +28,7 @@ _LONGEST_QUOTE = 60
 
 def doubts(item: Item) -> tuple[Doubt, ...]:
     """What to ask the author of an item as it was written. Each has a default."""
-    if _cannot_move(item):
+    if cannot_move(item):
         return ()
     labels, found = typed_labels(item), _references(item)
     asked = (labels and _about_labels(item, labels), found and _about_references(item, found))
@@ -37,7 +37,7 @@ def doubts(item: Item) -> tuple[Doubt, ...]:
 
 def settled(item: Item, replies: Replies = NO_REPLIES) -> Item:
     """As it will be sealed, but still in its written order. Two options may have become alike."""
-    labels = None if _cannot_move(item) else typed_labels(item)
+    labels = None if cannot_move(item) else typed_labels(item)
     if labels and _about_labels(item, labels).chosen(replies) == REMOVE:
         return item.model_copy(update={"options": labels.without})
     return item
@@ -53,7 +53,7 @@ def shuffled(item: Item, answer: Answer, replies: Replies = NO_REPLIES) -> tuple
     """`settled`, in an order drawn from system randomness but for `fixed_options`."""
     if not item.takes(answer):
         raise InputError("The item does not have the option given as its answer.")
-    if not isinstance(answer, Choice) or _cannot_move(item):
+    if not isinstance(answer, Choice) or cannot_move(item):
         return item, answer
     order = list(range(len(item.options)))
     for group in _trading(item, replies):
@@ -64,9 +64,17 @@ def shuffled(item: Item, answer: Answer, replies: Replies = NO_REPLIES) -> tuple
     return _renumbered(moved), Choice(index=order.index(answer.index))
 
 
+def cannot_move(item: Item) -> bool:
+    """It has no options, or they are drawn in its plate."""
+    bare = [it.text.strip() for it in item.options if not it.plate]
+    return (
+        bool(item.form) or "" in bare or (bool(item.plates) and tuple(bare) == item.option_labels())
+    )
+
+
 def _trading(item: Item, replies: Replies) -> list[list[int]]:
     """The groups of places whose options may be exchanged."""
-    if _cannot_move(item):
+    if cannot_move(item):
         return []
     places, held = range(len(item.options)), set[int | None]()
     labels, found = typed_labels(item), _references(item)
@@ -129,14 +137,6 @@ def _quoted(item: Item, places: Sequence[int]) -> str:
     texts = (" ".join(item.options[place].text.split()) for place in places)
     return ", ".join(
         f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”" for text in texts
-    )
-
-
-def _cannot_move(item: Item) -> bool:
-    """It has no options, or they are drawn in its plate."""
-    bare = [it.text.strip() for it in item.options if not it.plate]
-    return (
-        bool(item.form) or "" in bare or (bool(item.plates) and tuple(bare) == item.option_labels())
     )
 
 

@@ -1,5 +1,7 @@
 """An author's walk, from an invitation to a sealed item."""
 
+import re
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -10,8 +12,8 @@ from lacre.site.models import Item
 from tests import axe
 from tests.browsing import follow
 from tests.scans import as_file, solid
-from tests.site.authoring.test_authoring import right_place
-from tests.site.cast import PASSWORD
+from tests.site.authoring.test_authoring import right_place, send
+from tests.site.cast import PASSWORD, client_of, make_user, sign_in
 
 pytestmark = pytest.mark.browser
 
@@ -100,3 +102,89 @@ def test_from_invitation_to_sealed_item(page, site, operator, file, language):
     page.goto(site + reverse("my-items"))
     expect(page.locator(".own-items li")).to_have_count(1)
     axe.check(page)
+
+
+def write(page, options, text="How many bulbs light?"):
+    page.fill("#text", text)
+    for place, text in enumerate(options):
+        page.locator("#options textarea").nth(place).fill(text)
+
+
+def seal(page, place):
+    page.check("#warranted")
+    answer(page, place, place)
+    return page.locator("#seal")
+
+
+def test_the_form_asks_beside_its_preview_and_no_click_costs_the_draft(page, site, operator):
+    sign_in(page, site, make_user("author"))
+    page.goto(site + reverse("new-item"))
+    page.click("#add-option")
+    write(page, ["A) None", "spare", "B) One", "C) Two", "D) All three"])
+    page.locator("#options .remove").nth(1).dblclick()
+    expect(page.locator("#options textarea")).to_have_count(4)
+
+    offered = page.locator("#preview .offered li")
+    expect(offered.last).to_have_text(re.compile(r"^D\s*All three\s*$"))
+    expect(page.locator("#order-caution")).to_contain_text("A, B, C, D")
+    axe.check(page)
+    page.check("#references-shuffle")
+    expect(page.locator("#order-caution")).to_have_count(0)
+    expect(page.locator("#references-shuffle")).to_be_focused()
+    page.check("#labels-keep")
+    expect(offered.last).to_contain_text("D) All three")
+
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    for leave in (
+        "location.reload()",
+        "history.back()",
+        "document.querySelector('[hreflang]').click()",
+    ):
+        with page.expect_event("dialog"):
+            page.evaluate(f"setTimeout(() => {leave})")
+    page.check("#benchmark")
+    with page.expect_navigation():
+        seal(page, 3).dblclick()
+
+    row = Item.objects.get()
+    assert (row.options, right_place(row)) == (["A) None", "B) One", "C) Two", "D) All three"], 3)
+
+    page.goto(site + reverse("new-item"))
+    write(page, row.options)
+    page.check("#labels-keep")
+    page.check("#benchmark")
+    seal(page, 3).click()
+    expect(page.locator("#in-the-way a")).to_have_attribute("href", reverse("item", args=[row.pk]))
+
+
+def test_an_older_tab_keeps_its_work_and_chooses(page, site, operator):
+    author = make_user("author")
+    send(client_of(author))
+    row = Item.objects.get()
+    sign_in(page, site, author)
+    newer = page.context.new_page()
+    for tab in (page, newer):
+        tab.goto(site + reverse("edit-item", args=[row.pk]))
+    page.fill("#text", "From the older tab?")
+    write(newer, ["fir", "box"], "From the newer tab?")
+    follow(seal(newer, 0))
+
+    seal(page, 1).click()
+    expect(page.locator("#seal-fault")).to_contain_text("Version 2")
+    expect(page.locator("#order-keep")).to_be_checked()
+    axe.check(page)
+    with page.context.expect_page() as opened:
+        page.click("#in-the-way a")
+    expect(opened.value.locator(".as-sat")).to_contain_text("From the newer tab?")
+    page.check("#replace-newer")
+    follow(seal(page, 1))
+
+    options = row.options
+    row.refresh_from_db()
+    assert (row.text, row.version) == ("From the older tab?", 3)
+    assert (row.options, right_place(row)) == (options, 1)
+
+    follow(page.locator("#edit"))
+    row.delete()
+    seal(page, 1).click()
+    expect(page.locator("#seal-fault")).to_contain_text("has been deleted")

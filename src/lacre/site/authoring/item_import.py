@@ -19,7 +19,7 @@ from lacre.site.authoring.importing.reading import (
     read_file,
 )
 from lacre.site.authoring.own_items import visible_items
-from lacre.site.authoring.storing import keep_items
+from lacre.site.authoring.storing import keep_items, stored_twins
 from lacre.site.intake.apart import A_FILE, apart
 from lacre.site.intake.door import take_in
 from lacre.site.intake.sealing import NewItem
@@ -129,7 +129,7 @@ def last_import(actor: User) -> LogEntry | None:
 
 
 def _twins(rows: Sequence[Outline | NewItem], pool: Pool, actor: User) -> Twins:
-    held = Item.objects.in_bulk([row.identity for row in rows], field_name="identity")
+    held = stored_twins((row.identity, *row.formerly) for row in rows)
     visible = set(visible_items(actor).filter(author=actor).values_list("pk", flat=True))
     twins = Twins({}, {}, {})
     for row in rows:

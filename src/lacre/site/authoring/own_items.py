@@ -10,6 +10,8 @@ from lacre.drawing.markup import mentioned
 from lacre.errors import InputError
 from lacre.items import item as formats
 from lacre.items.identity import with_digests
+from lacre.items.shuffle import settled
+from lacre.site.authoring.ordering import Ordering
 from lacre.site.authoring.storing import keep_item
 from lacre.site.intake import readers
 from lacre.site.intake.door import take_in
@@ -41,6 +43,7 @@ def is_deletable(item: Item) -> bool:
 
 def write_item(
     item: formats.Item,
+    ordering: Ordering,
     *,
     pool: Pool,
     first: str,
@@ -48,12 +51,14 @@ def write_item(
     warranted: bool,
     actor: User,
     replacing: Item | None = None,
+    version: int | None = None,
 ) -> Item:
     """Check an item whose options are in the order they were written, shuffle them, and seal it."""
     _check_images(item)
-    _check_options_differ(item)
-    read = partial(readers.typed, item, first, second)
-    return keep_item(take_in(read, pool=pool, warranted=warranted, actor=actor), replacing)
+    _check_options_differ(settled(item, ordering.replies))
+    shuffle = not ordering.keeps_sealed_order
+    read = partial(readers.typed, item, first, second, ordering.replies, shuffle=shuffle)
+    return keep_item(take_in(read, pool=pool, warranted=warranted, actor=actor), replacing, version)
 
 
 def require_deletable(item: Item) -> None:

@@ -8,6 +8,7 @@ from lacre.items.item import Item, is_all_in_plates
 from lacre.items.shuffle import fixed_options
 from lacre.pages.prose import maths_faults
 from lacre.pages.translation import _, current_language
+from lacre.site.authoring.ordering import Ordering
 from lacre.site.authoring.own_items import missing_images
 
 
@@ -32,11 +33,18 @@ def drawing_faults(item: Item) -> list[str]:
     return list(dict.fromkeys(faults))
 
 
-def order_caution(item: Item) -> str:
-    if fixed := fixed_options(item):
+def order_caution(item: Item, ordering: Ordering) -> str:
+    labels = ", ".join(fixed_options(item, ordering.replies))
+    if not labels or ordering.keeps_sealed_order:
+        return ""
+    if ordering.doubts:
         return _(
-            "These options cannot be shuffled: {labels}. Vary the place of the right one "
-            "yourself, from item to item.",
-            labels=", ".join(fixed),
+            "These options stay where you wrote them: {labels}. That may point to the answer, so "
+            "vary the place of the right one yourself, from item to item.",
+            labels=labels,
         )
-    return ""
+    return _(
+        "These options cannot be shuffled: {labels}. Vary the place of the right one "
+        "yourself, from item to item.",
+        labels=labels,
+    )

@@ -1,12 +1,14 @@
 """Keeping what `take_in` has sealed. The slow work is done by then, so the lock is held briefly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
 from lacre.errors import InputError
+from lacre.items.identity import identities
 from lacre.items.item import is_all_in_plates
+from lacre.pages.translation import N_
 from lacre.site.exams.lifecycle import lock_draft
 from lacre.site.intake.door import Sealed
 from lacre.site.intake.sealing import SealedItem
@@ -18,9 +20,33 @@ from lacre.site.stored_items import numbered_plates
 _PLATES_AT_ONCE = 50
 
 
+class OwnTwinError(InputError):
+    def __init__(self, twin: Item) -> None:
+        super().__init__(N_("You have already sealed this item."))
+        self.twin = twin
+
+
+class NewerVersionError(InputError):
+    def __init__(self, newer: Item) -> None:
+        super().__init__(
+            N_(
+                "Version {number} of this item was sealed after you opened this page, so nothing "
+                "was sealed now. Your work is still here."
+            ),
+            number=newer.version,
+        )
+        self.newer = newer
+
+
+def stored_twins(known_as: Iterable[Sequence[str]]) -> dict[str, Item]:
+    """The one check for duplicates. Given each item's `identities`, its twin, by the first."""
+    known_as = list(known_as)
+    held = Item.objects.in_bulk([it for one in known_as for it in one], field_name="identity")
+    return {one[0]: held[it] for one in known_as for it in reversed(one) if it in held}
+
+
 def twins(sealed: Sealed) -> dict[str, Item]:
-    """The one check for duplicates: the stored items that these would repeat, by identity."""
-    return Item.objects.in_bulk([one.identity for one in sealed.items], field_name="identity")
+    return stored_twins(identities(one.new.item, one.new.spec) for one in sealed.items)
 
 
 @transaction.atomic
@@ -58,14 +84,17 @@ def keep_items(sealed: Sealed) -> list[Item]:
 
 
 @transaction.atomic
-def keep_item(sealed: Sealed, replacing: Item | None = None) -> Item:
-    """One item, or a new version of one."""
+def keep_item(sealed: Sealed, replacing: Item | None = None, version: int | None = None) -> Item:
+    """One item, or a new version of one. `version` is the one that its author was looking at."""
     if replacing is None:
         return keep_items(sealed)[0]
     own = Item.objects.filter(author=sealed.author, pool=sealed.pool)
-    row = own.select_for_update().get(pk=replacing.pk)
+    if not (row := own.select_for_update().filter(pk=replacing.pk).first()):
+        raise InputError("This item has been deleted. Your work is still here, for you to copy.")
     if row.placements.exclude(exam__state=State.DRAFT).exists():
         raise InputError("This item is in an open test, so it cannot change.")
+    if version not in (None, row.version):
+        raise NewerVersionError(row)
     _refuse_twins(sealed, but=row)
     row.version += 1
     row.plates.all().delete()
@@ -90,7 +119,7 @@ def _already_used(number: int, twin: Item) -> InputError:
 def _refuse_twins(sealed: Sealed, but: Item | None = None) -> None:
     if twin := next((it for it in twins(sealed).values() if it != but), None):
         if twin.author_id == sealed.author.pk:
-            raise InputError("You have already sealed this item.")
+            raise OwnTwinError(twin)
         raise InputError("The site already holds this item.")
 
 

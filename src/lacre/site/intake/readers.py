@@ -10,12 +10,13 @@ from typing import Self
 from pydantic import Field, ValidationError
 
 from lacre.answers.kinds import Answer, Choice, as_answer, written
+from lacre.doubts import Replies
 from lacre.drawing.scans import Cut, Scan
 from lacre.errors import InputError
 from lacre.fields import Record
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
-from lacre.items.shuffle import shuffled
+from lacre.items.shuffle import NO_REPLIES, settled, shuffled
 from lacre.matrices import Matrix, draw_plate
 from lacre.site.intake.sealing import NewItem, Submission, worked_out
 from lacre.terms import Labels, Origin
@@ -24,7 +25,9 @@ MAX_PLATES = 1000
 MAX_SCAN_OPTIONS = 10
 
 
-def typed(item: Item, first: str, second: str) -> Submission:
+def typed(
+    item: Item, first: str, second: str, replies: Replies = NO_REPLIES, *, shuffle: bool = True
+) -> Submission:
     """The item form's two passes: a written answer, or an option's place in the written order."""
     places = {str(place): Choice(index=place) for place in range(len(item.options))}
     one, two = (written(text) if item.form else places.get(text) for text in (first, second))
@@ -33,10 +36,10 @@ def typed(item: Item, first: str, second: str) -> Submission:
             raise InputError("Write the answer, twice.")
         raise InputError("Choose the right option, twice.")
     key = _agreed(item, one, two)
-    if not item.form:
-        item, moved = shuffled(item, one)
-        key = worked_out(moved, None)
-    return Submission([(NewItem(item), key)])
+    if item.form or not shuffle:
+        return Submission([(NewItem(settled(item, replies)), key)])
+    item, moved = shuffled(item, one, replies)
+    return Submission([(NewItem(item), worked_out(moved, None))])
 
 
 def composed(matrix: Matrix, labels: Labels, first: int, second: int) -> Submission:

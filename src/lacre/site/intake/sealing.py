@@ -22,6 +22,7 @@ class NewItem:
     item: Item
     spec: str = ""  # a composed matrix's figures
     identity: str = ""  # where the reader has worked it out
+    formerly: tuple[str, ...] = ()  # its other `identities`, likewise
     place: str = ""  # in an imported file
     has_fixed_options: bool = False
     images_left_out: int = 0

@@ -91,6 +91,15 @@ def read_pool(fields: QueryDict) -> Pool:
     return Pool(pool)
 
 
+def read_version(fields: QueryDict) -> int | None:
+    """The version that the page was opened at, if it says."""
+    if (version := fields.get("version")) is None:
+        return None
+    if not re.fullmatch("[0-9]{1,9}", version):
+        raise InputError("The page did not say which version it edits. Open it again.")
+    return int(version)
+
+
 def _stamp(data: bytes) -> str:
     return salted_hmac("a clean plate", data, algorithm="sha256").hexdigest()
 

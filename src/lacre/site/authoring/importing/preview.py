@@ -68,6 +68,7 @@ class Outline:
 
     place: str
     identity: str
+    formerly: tuple[str, ...]
     fault: str
     is_waiting: bool
     has_doubts: bool
@@ -118,6 +119,7 @@ def _outline(row: Row) -> Outline:
     return Outline(
         place=row.record.place,
         identity=new.identity if new else "",
+        formerly=new.formerly if new else (),
         fault="" if row.is_waiting else row.fault,
         is_waiting=row.is_waiting,
         has_doubts=bool(row.doubts),

@@ -9,7 +9,7 @@ from lacre.answers.kinds import Choice, canonical
 from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
 from lacre.items import shuffle
-from lacre.items.identity import identity
+from lacre.items.identity import identities
 from lacre.items.item import digest_of
 from lacre.notes import Note
 from lacre.pages.translation import N_, _, explain
@@ -172,9 +172,11 @@ def _keyed(row: Row, draft: Draft, shared: set[Notation], upload: Upload) -> tup
     filled = [option for option in item.options if option.text or option.plate]
     if len(set(filled)) < len(filled):
         raise InputError("Two options are the same. Change or remove one.")
+    identity, *formerly = identities(item)
     new = NewItem(
         item,
-        identity=identity(item),
+        identity=identity,
+        formerly=tuple(formerly),
         place=row.record.place,
         has_fixed_options=bool(shuffle.fixed_options(draft.item, row.replies)),
         images_left_out=draft.images_left_out,

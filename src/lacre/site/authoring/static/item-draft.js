@@ -7,6 +7,8 @@ import { byId, say, setup } from "./scan-page.js";
 export const { plates, options } = setup;
 const [text, drawn] = [byId("text"), byId("drawn")];
 const MENTION = /<image[ _]?(\d+)>/g;
+// By field. Each field is named after the words that were asked about, so old replies do no harm.
+const replies = new Map();
 let arriving = Promise.resolve();
 
 const changed = () => form.dispatchEvent(new Event("input"));
@@ -25,6 +27,8 @@ export function asBody({ withImages }) {
   body.append("text", text.value);
   body.append("labels", byId("labels").value);
   for (const [field, value] of askingFields()) body.append(field, value);
+  for (const [field, value] of replies) body.append(field, value);
+  body.append("editing", form.dataset.editing ?? "");
   if (drawn.checked) body.append("drawn", "on");
   for (const plate of plates) attach("plate", plate);
   options.forEach((option, place) => {
@@ -156,6 +160,9 @@ byId("add-option").onclick = () => {
   byId("options").lastElementChild.querySelector(drawn.checked ? ".remove" : "textarea").focus();
   changed();
 };
+byId("preview").oninput = ({ target }) => replies.set(target.name, target.value);
+// Once a row is gone, the next one lies under the second half of a double click.
+form.addEventListener("click", (event) => event.detail > 1 && event.target.closest(".remove") && event.stopPropagation(), true);
 drawn.oninput = byId("labels").oninput = drawOptions;
 drawPlates();
 drawOptions();

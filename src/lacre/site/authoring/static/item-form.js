@@ -11,6 +11,7 @@ const writings = ["first", "second"].map((name) => {
   const [input, output] = [byId(`${name}-written`), byId(`${name}-written-reading`)];
   return { name, input, ...watchWriting(input, output, { address: output.dataset.address, csrf: token, fields: askingFields }) };
 });
+let newerVersion = null;
 let presentation = "standard";
 let [latest, timer, isUnsaved] = [0, 0, false];
 
@@ -25,7 +26,9 @@ async function preview() {
       const [kind, number] = image.getAttribute("src").split("-");
       image.src = (kind === "#plate" ? plates[number - 1] : options[number]?.image)?.url ?? "data:,";
     }
+    const focused = byId("preview").querySelector(":focus")?.id;
     byId("preview").replaceChildren(inert.content);
+    byId(focused)?.focus({ preventScroll: true });
     report("preview-fault");
   } catch (fault) {
     if (turn === latest) report("preview-fault", fault.message);
@@ -62,6 +65,16 @@ function forgetAnswers() {
   }
 }
 
+function showWayOn({ link, wording, version }) {
+  byId("in-the-way").hidden = !link;
+  if (link) Object.assign(byId("in-the-way").firstElementChild, { href: link, textContent: wording });
+  if (!version) return;
+  // Leave to replace one version is not leave to replace the next.
+  newerVersion = version;
+  byId("replace-newer").checked = false;
+  byId("newer").hidden = false;
+}
+
 async function seal(event) {
   event.preventDefault();
   byId("seal").disabled = true;
@@ -71,8 +84,11 @@ async function seal(event) {
   if (isWritten()) for (const { name, input } of writings) body.append(name, input.value);
   else for (const list of answers) body.append(list.id, list.value);
   forgetAnswers();
+  // The replies on show count, defaults too: a version sealed since could change what is assumed.
+  for (const { name, value } of byId("preview").querySelectorAll("input:checked")) body.set(name, value);
   body.append("pool", form.elements.pool?.value ?? "");
   if (byId("warranted").checked) body.append("warranted", "on");
+  if (form.dataset.editing) body.append("version", byId("replace-newer").checked ? newerVersion : form.dataset.version);
   try {
     const { next } = await post(location.pathname, body);
     isUnsaved = false;
@@ -80,6 +96,7 @@ async function seal(event) {
     location.replace(next);
   } catch (fault) {
     report("seal-fault", fault.message);
+    showWayOn(fault.cause ?? {});
     byId("seal").disabled = false;
     (isWritten() ? writings[0].input : answers[0]).focus();
   }

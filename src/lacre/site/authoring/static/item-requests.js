@@ -10,8 +10,9 @@ export const token = () => document.cookie.match(/(?:^|; )lacre_csrf=(\w+)/)?.[1
 export async function post(address, body) {
   const response = await fetch(address, { method: "POST", body, headers: { "X-CSRFToken": token() } }).catch(() => null);
   if (response?.redirected || response?.status === 403) throw new Error(say("signedOut"));
+  if (response?.status === 404) throw new Error(say("gone"));
   const reply = await response?.json().catch(() => null);
-  if (!reply || reply.error) throw new Error(reply?.error ?? say("offline"));
+  if (!reply || reply.error) throw new Error(reply?.error ?? say("offline"), { cause: reply });
   return reply;
 }
 

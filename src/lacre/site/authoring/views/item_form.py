@@ -1,7 +1,7 @@
 """Writing an item. The page never reloads, so a refusal costs the author only the answer."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -17,16 +17,20 @@ from lacre.answers.forms import MAX_PARTS
 from lacre.drawing.uploads import MAX_IMAGE_BYTES, too_heavy
 from lacre.errors import InputError
 from lacre.items import item as formats
+from lacre.items.shuffle import settled
+from lacre.pages.titles import item_title
 from lacre.pages.translation import _, explain
 from lacre.pages.written import unreadable_html
 from lacre.site.authoring import limits, own_items, previews
 from lacre.site.authoring.forms import item as form
 from lacre.site.authoring.forms import written
+from lacre.site.authoring.ordering import field_of, ordering_of
+from lacre.site.authoring.storing import NewerVersionError, OwnTwinError
 from lacre.site.intake.keys import current_keys
 from lacre.site.models import Item, User
 from lacre.site.stored_items import as_record
 from lacre.site.web.responses import for_authors, for_roles, reading_response
-from lacre.terms import Pool
+from lacre.terms import Origin, Pool
 
 _STARTING_OPTIONS = 4
 
@@ -37,9 +41,20 @@ def _in_json(view: Callable[..., dict[str, str]]) -> Callable[..., HttpResponse]
         try:
             return JsonResponse(view(*arguments, **parts))
         except InputError as error:
-            return JsonResponse({"error": explain(error)}, status=400)
+            return JsonResponse({"error": explain(error), **_way_on(error)}, status=400)
 
     return answer
+
+
+def _way_on(error: InputError) -> dict[str, object]:
+    """A link to the item that stands in the way, and the version that the author may replace."""
+    if isinstance(error, NewerVersionError):
+        row, wording = error.newer, _("See version {number}", number=error.newer.version)
+        return {"link": reverse("item", args=[row.pk]), "wording": wording, "version": row.version}
+    if isinstance(error, OwnTwinError) and error.twin.origin == Origin.WRITTEN:
+        wording = _("See “{title}”", title=item_title(error.twin))
+        return {"link": reverse("item", args=[error.twin.pk]), "wording": wording}
+    return {}
 
 
 @sensitive_post_parameters()
@@ -73,21 +88,15 @@ def image(request: HttpRequest, actor: User) -> dict[str, str]:
 @_in_json
 def standard_preview(request: HttpRequest, actor: User) -> dict[str, str]:
     item = form.read_item(request, with_images=False)
-    is_begun = "drawn" in request.POST or formats.Option() not in item.options
-    context = {
-        "item": item,
-        "faults": previews.drawing_faults(item),
-        "caution": previews.order_caution(item) if is_begun else "",
-    }
-    return {"html": render_to_string("authoring/live.html", context)}
+    return _preview(request, actor, item, lambda it: {"faults": previews.drawing_faults(it)})
 
 
 @for_authors
 @require_POST
 @_in_json
 def vision_preview(request: HttpRequest, actor: User) -> dict[str, str]:
-    url = previews.vision_url(form.read_item(request), secrets.randbits(32))
-    return {"html": render_to_string("authoring/vision.html", {"vision": url})}
+    item, seed = form.read_item(request), secrets.randbits(32)
+    return _preview(request, actor, item, lambda it: {"vision": previews.vision_url(it, seed)})
 
 
 @sensitive_post_parameters()
@@ -101,18 +110,40 @@ def reading(request: HttpRequest, actor: User) -> HttpResponse:
     return reading_response(request, described)
 
 
+def _preview(
+    request: HttpRequest,
+    actor: User,
+    item: formats.Item,
+    draw: Callable[[formats.Item], Mapping[str, object]],
+) -> dict[str, str]:
+    edited = own_items.own_items(actor).filter(pk=request.POST.get("editing", "")[:32]).first()
+    ordering = ordering_of(item, request.POST, edited.options if edited else [])
+    is_begun = "drawn" in request.POST or formats.Option() not in item.options
+    shown = settled(item, ordering.replies)
+    context = {
+        "item": shown,
+        "doubts": {field_of(doubt): doubt for doubt in ordering.doubts},
+        "replies": ordering.replies,
+        "caution": previews.order_caution(item, ordering) if is_begun else "",
+        "explain": explain,
+    }
+    return {"html": render_to_string("authoring/live.html", {**context, **draw(shown)})}
+
+
 @_in_json
 def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> dict[str, str]:
     item = form.read_finished_item(request)
     pool = Pool(replacing.pool) if replacing else form.read_pool(request.POST)
     row = own_items.write_item(
         item,
+        ordering_of(item, request.POST, replacing.options if replacing else []),
         pool=pool,
         first=request.POST.get("first", ""),
         second=request.POST.get("second", ""),
         warranted=request.POST.get("warranted") == "on",
         actor=actor,
         replacing=replacing,
+        version=form.read_version(request.POST),
     )
     messages.success(request, _("Sealed. From now on no page shows the answer, even to you."))
     return {"next": reverse("item", args=[row.pk])}
