@@ -11,6 +11,13 @@ def follow(control):
         control.click()
 
 
+def mark(page, keys):
+    """Press keys on a marking page, each deliberately: one that is doubled at once is ignored."""
+    for key in keys:
+        expect(page.locator(f'[data-pressed="{key.lower()}"]')).to_have_count(0)
+        page.keyboard.press(key)
+
+
 class Line:
     """The requests that match `pattern`, which get through unless they are cut or held.
 

@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from lacre.matrices import draw_plate, generate_test
 from tests import chromium
+from tests.browsing import mark
 from tests.runner.standin import StandIn
 from tests.scans import as_pdf, opened
 from tests.walk import Operator
@@ -96,9 +97,9 @@ def walk(operator):
         operator.page.locator("a[href$='/together']").click()
         operator.page.wait_for_load_state()
         expect(operator.page.locator("#place")).to_have_text("Item 1")
-        operator.type(key[:4])
+        mark(operator.page, key[:4])
         operator.photograph("marking", "#bench")
-        operator.type(key[4:])
+        mark(operator.page, key[4:])
         operator.page.locator("#save").click()
         expect(operator.page.get_by_text("Marking finished")).to_be_visible()
     operator.at_desk("status")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.browsing import follow
+from tests.browsing import follow, mark
 from tests.processes import running
 
 PASSWORD = "a long enough password"
@@ -99,7 +99,7 @@ class Operator:
         with self.desk_page("mark"):
             follow(self.page.locator("a[href$='/together']"))
             expect(self.page.locator("#place")).to_have_text("Item 1")
-            self.type(solutions)
+            mark(self.page, solutions)
             self.page.locator("#save").click()
             expect(self.page.get_by_text("Marking finished")).to_be_visible()
 

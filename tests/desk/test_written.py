@@ -15,7 +15,7 @@ from lacre.desk.store.sheets import open_sheet
 from lacre.desk.unsealed.digest import mark_by_digest
 from lacre.desk.web.loopback import serving
 from tests import axe
-from tests.browsing import follow
+from tests.browsing import follow, mark
 from tests.desk.problems import make_problems, reply_with
 from tests.desk.visitors import Visitor
 
@@ -83,17 +83,14 @@ def test_marking_together_lists_equal_values_once(bench, sittings, page):
         page.keyboard.press("b")
         given = page.locator("[data-accept]:visible")
         expect(given).to_have_count(0)
-        page.keyboard.press("Enter")
+        mark(page, ["Enter"])
         expect(given).to_have_count(1)
-        for key in ("1", "Enter", "Enter"):
-            page.keyboard.press(key)
+        mark(page, ["1", "Enter", "Enter"])
         given.filter(has_text="2x").click()
         axe.check(page)
-        for key in ("Enter", "Enter"):
-            page.keyboard.press(key)
+        mark(page, ["Enter", "Enter"])
         expect(given.last).to_contain_text("ten <b>blorps")
-        for key in ("1", "2", "Enter"):  # a marker may accept what no grammar reads
-            page.keyboard.press(key)
+        mark(page, ["1", "2", "Enter"])  # a marker may accept what no grammar reads
         page.check("#keep-grid")
         axe.check(page)
         page.click("#save")
@@ -112,7 +109,7 @@ def test_one_sheet_is_marked_and_an_item_voided(bench, sittings, page):
         page.keyboard.press("y")
         expect(page.locator(".given:visible code")).to_have_text(r"\frac12")
         axe.check(page)
-        page.keyboard.type("yyy\n")
+        mark(page, [*"yyy", "Enter"])
         expect(page.locator(".outcome")).to_contain_text("Count saved")
         page.goto(f"{base}/void/3")
         page.get_by_role("button", name=re.compile("2x")).click()

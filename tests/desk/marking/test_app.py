@@ -73,7 +73,8 @@ def test_a_count_from_paper_is_checked_and_saved_once(bench, visitor):
     assert "from 0 to 12" in visitor.submit(path, **form, correct=13).text
     assert "whole number" in visitor.submit(path, **form, correct="nine").text
     for _ in range(2):
-        assert "Count saved" in visitor.submit(path, **form, correct=" 9 ").text
+        saved = visitor.submit(path, **form, correct=" 9 ").headers["Location"]
+        assert "Count saved" in visitor.get(saved).text
     assert bench.history(sitting) == [(9, 12)]
 
 

@@ -12,7 +12,7 @@ from lacre.desk.store.counts import MarkingStage
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from tests.booklets import make_booklet, make_item, make_plate
-from tests.browsing import Line, follow
+from tests.browsing import Line, follow, mark
 from tests.desk.desks import KEY, with_mistakes
 
 pytestmark = pytest.mark.browser
@@ -23,7 +23,7 @@ def go_to(page, name):
 
 
 def save(page, message):
-    page.keyboard.press("Enter")
+    mark(page, ["Enter"])
     expect(page.locator(".outcome").first).to_contain_text(message)
 
 
@@ -33,18 +33,17 @@ def test_one_sheet_by_keystroke_with_undo_then_a_disagreement_and_a_third(bench,
     go_to(page, re.compile("^Mark$"))
     expect(page.locator(".given:visible")).to_have_text("The sheet says C")
 
-    for key in ("ArrowRight", "ArrowLeft", "Backspace"):
-        page.keyboard.press(key)
+    mark(page, ["ArrowRight", "ArrowLeft", "Backspace"])
     expect(page.locator("#place")).to_have_text("Item 2")
-    page.keyboard.type("yyyyyyynn")
+    mark(page, "yyyyyyynn")
     expect(page.locator(".total")).to_have_text("8 / 12")
     save(page, "A second marking")
     go_to(page, "Mark again")
-    page.keyboard.type("yyyyyyyyyn")
+    mark(page, "yyyyyyyyyn")
     save(page, "disagree")
     go_to(page, "Back to the sheets")
     go_to(page, "Third marking")
-    page.keyboard.type("nyyyyyyyyy")
+    mark(page, "nyyyyyyyyy")
     save(page, "settled")
 
     assert bench.history(sitting) == [(9, 12)]
@@ -57,14 +56,14 @@ def test_together_no_answer_shows_until_every_plate_is_solved(bench, link, page)
     page.goto(link)
     go_to(page, "Mark all 3 waiting sheets together")
 
-    page.keyboard.type("ez" + KEY[1:-1].lower())  # a slip, and a key that is no option
+    mark(page, "ez" + KEY[1:-1].lower())  # a slip, and a key that is no option
     page.keyboard.press("ArrowUp")
     assert not re.search(r"sheets: \d|\d / 12", page.inner_text("main"))
     page.keyboard.press("ArrowDown")
-    page.keyboard.type("5")
+    mark(page, "5")
     page.locator("#doubts").get_by_role("button", name="Item 1", exact=True).click()
     expect(page.locator(".ask:visible button").nth(2)).to_contain_text("sheets: 3")
-    page.keyboard.type("c")
+    mark(page, "c")
     save(page, "Count saved")
 
     assert list(map(bench.history, sittings)) == [[(12, 12)], [(10, 12)], [(6, 12)]]
@@ -81,7 +80,7 @@ def test_two_grids_with_one_count_leave_the_same_traces(bench, link, page):
         requests.clear()
         before = dump(bench)
         page.goto(link.split("?")[0] + f"tests/{bench.exam.id}/sheets/{sitting.code}")
-        page.keyboard.type(grid)
+        mark(page, grid)
         save(page, "Count saved")
         sent = {line for line in requests if "/static/" not in line}
         traces.append(sorted(anonymous(line, sitting) for line in sent | (dump(bench) - before)))
@@ -128,13 +127,13 @@ def test_work_survives_a_lost_request_and_an_item_voided_meanwhile(bench, link, 
     line = Line(page, "**/markings")
     page.goto(link)
     go_to(page, "Solve the plates")
-    page.keyboard.type(KEY)
+    mark(page, KEY)
     void_item(bench.desk, bench.exam, 7, "Faulty", {})
 
     with line.cut():
-        page.keyboard.press("Enter")
+        mark(page, ["Enter"])
         expect(page.locator("#fault")).to_contain_text("did not answer")
-    page.keyboard.press("Enter")
+    mark(page, ["Enter"])
     expect(page.locator("#fault")).to_contain_text("voided in the meantime")
     expect(page.locator(".total")).to_have_text("10 / 11")
     save(page, "Count saved")
@@ -184,7 +183,7 @@ def test_written_items_and_families_in_spanish_on_a_phone(bench, link, page):
     expect(page.locator(".warning:visible")).to_contain_text("revelaría algo de la clave")
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
     page.get_by_role("button", name="Bien").click()
-    page.keyboard.type("s" * 3 + "n" * 18 + "s" * 2)
+    mark(page, "s" * 3 + "n" * 18 + "s" * 2)
     page.get_by_role("button", name="Guardar el recuento").click()
 
     expect(page.locator(".outcome")).to_contain_text("Recuento guardado")

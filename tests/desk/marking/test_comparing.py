@@ -15,7 +15,7 @@ from lacre.desk.web.loopback import serving
 from lacre.formats.records import new_id
 from lacre.secrecy.envelopes import PrivateKey
 from tests.booklets import make_booklet
-from tests.browsing import follow
+from tests.browsing import follow, mark
 from tests.desk.desks import KEY, Bench, with_mistakes
 from tests.desk.visitors import Visitor
 from tests.processes import PATIENCE
@@ -64,11 +64,11 @@ def test_only_differing_items_are_marked_and_only_two_totals_are_posted(bench, l
     expect(page.locator("[data-go]")).to_have_text(["1", "2", "3", "4", "8", "9"])
     expect(page.locator(".choices button:visible")).to_have_text(["C", "D", re.compile("Neither")])
     assert not re.search("heron|stork", page.content())
-    page.keyboard.type("agd")  # an option that neither gave, no option at all, and a slip
+    mark(page, "agd")  # an option that neither gave, no option at all, and a slip
     expect(page.locator("#place")).to_have_text("Item 2")
     page.keyboard.press("Backspace")
-    page.keyboard.type("cafbb-")
-    page.keyboard.press("Enter")
+    mark(page, "cafbb-")
+    mark(page, ["Enter"])
 
     expect(page.locator("#verdict")).to_contain_text("heron leads by 3 of 12 items; the paired")
     expect(page.locator("#p")).to_have_text("0.38")
@@ -87,12 +87,12 @@ def test_an_item_voided_meanwhile_is_left_out_without_losing_the_work(bench, lin
     bench.sit("heron"), bench.sit("stork", with_mistakes(KEY, {1, 2, 3}))
     page.goto(link)
     follow(page.get_by_role("button", name="Mark where they differ"))
-    page.keyboard.type("caf")
+    mark(page, "caf")
 
     void_item(bench.desk, bench.exam, 2, "Two options fit.", {})
-    page.keyboard.press("Enter")
+    mark(page, ["Enter"])
     expect(page.locator("#fault")).to_contain_text("voided")
-    page.keyboard.press("Enter")
+    mark(page, ["Enter"])
 
     expect(page.locator("#verdict")).to_contain_text("leads by 2 of 11 items")
     assert [one.differing for one in made] == [2]

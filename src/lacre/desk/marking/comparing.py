@@ -26,6 +26,8 @@ routes = web.RouteTableDef()
 class _Session:
     report: Callable[[Comparison], None]
     made: dict[str, Comparison] = field(default_factory=dict)
+    answered: dict[str, "_Totals"] = field(default_factory=dict)
+    """A page whose reply was lost may send the same totals again, or mended ones."""
 
 
 _SESSION = web.AppKey("session", _Session)
@@ -123,7 +125,7 @@ async def mark(request: web.Request) -> web.Response:
 async def save(request: web.Request) -> web.Response:
     post, session = await posted(request, _Totals), request.app[_SESSION]
     unlocked, exam = unlocked_and_exam(request)
-    if post.submission not in session.made:
+    if session.answered.get(post.submission) != post:
         sheets = _sheets(request, unlocked, exam)
         if post.items != len(sheets.numbers):
             error = _(
@@ -136,6 +138,7 @@ async def save(request: web.Request) -> web.Response:
             raise InputError("These totals do not fit the two sheets. Reload the page.")
         totals = list(zip(sheets.entries, post.totals, strict=True))
         session.made[post.submission] = compare_sheets(unlocked.desk, exam, totals, post.items)
+        session.answered[post.submission] = post
         session.report(session.made[post.submission])
     return web.json_response({"next": f"/comparisons/{post.submission}"})
 

@@ -3,6 +3,9 @@
 from aiohttp import web
 
 from lacre.desk.marking.voiding import affected, void_item
+from lacre.desk.store.counts import standings
+from lacre.desk.store.exams import Exam
+from lacre.desk.store.folder import Desk
 from lacre.desk.web.loopback import render
 from lacre.desk.web.unlocked import posted, unlocked_and_exam
 from lacre.errors import InputError
@@ -51,8 +54,8 @@ async def void(request: web.Request) -> web.Response:
     unlocked, _ = unlocked_and_exam(request)
     with unlocked.desk.ledger.atomic():
         _, exam = unlocked_and_exam(request)
-        if (number, one_line(post.reason)) in [(item.number, item.reason) for item in exam.voided]:
-            return web.json_response({})  # the same post again
+        if _is_done(unlocked.desk, exam, number, post):
+            return web.json_response({})
         entries = {entry.sitting.code: entry for entry in affected(unlocked.desk, exam, number)}
         seen = {sheet.code: sheet.revision for sheet in post.sheets}
         if post.items != len(exam.numbers) or seen != {c: e.revision for c, e in entries.items()}:
@@ -60,3 +63,15 @@ async def void(request: web.Request) -> web.Response:
         corrected = {entries[sheet.code].sitting.id: sheet.correct for sheet in post.sheets}
         void_item(unlocked.desk, exam, number, post.reason, corrected)
     return web.json_response({})
+
+
+def _is_done(desk: Desk, exam: Exam, number: int, post: _Voiding) -> bool:
+    """Whether this very post was saved. Another tab may give the same reason and other counts."""
+    saved = {
+        entry.sitting.code: count.correct
+        for entry in standings(desk, exam)
+        for count in entry.counts
+        if count.voided_item == number
+    }
+    is_void = (number, one_line(post.reason)) in [(it.number, it.reason) for it in exam.voided]
+    return is_void and saved == {sheet.code: sheet.correct for sheet in post.sheets}

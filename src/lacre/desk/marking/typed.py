@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from aiohttp import web
 
-from lacre.desk.marking.marks import MARKABLE, HandCount, correct_count, save_markings
+from lacre.desk.marking.marks import MARKABLE, HandCount, Outcome, correct_count, save_markings
 from lacre.desk.store.counts import Standing, standings
 from lacre.desk.store.exams import Exam
 from lacre.desk.web.loopback import render
 from lacre.desk.web.unlocked import UnlockedDesk, unlocked_and_exam
 from lacre.errors import InputError
 from lacre.formats.records import new_id
-from lacre.pages.translation import explain
+from lacre.pages.translation import _, explain
 
 routes = web.RouteTableDef()
 
@@ -40,7 +40,18 @@ async def save_from_paper(request: web.Request) -> web.Response:
         )
     except InputError as error:
         return _paper_page(request, unlocked, exam, entry, form, explain(error))
-    return render(request, "saved.html", exam=exam, code=entry.sitting.code, outcome=outcome)
+    if outcome is Outcome.STALE:
+        return _paper_page(request, unlocked, exam, entry, form, _(outcome.value))
+    # An address of its own, so that no reload or link leads back to an empty form.
+    return web.Response(status=303, headers={"Location": f"{request.path}/{outcome.name.lower()}"})
+
+
+@routes.get("/tests/{exam}/sheets/{code}/print/{outcome:saved|agreed|disputed}")
+async def saved(request: web.Request) -> web.Response:
+    unlocked, exam = unlocked_and_exam(request)
+    code = unlocked.sheet(exam, request.match_info["code"]).sitting.code
+    outcome = Outcome[request.match_info["outcome"].upper()]
+    return render(request, "saved.html", exam=exam, code=code, outcome=outcome)
 
 
 @routes.get("/tests/{exam}/counts")

@@ -7,7 +7,7 @@
 
 Templates extend "desk.html". A handler may raise `LacreError`: its translated message becomes a
 page, or `{"error": ...}` if the request was JSON. A POST needs no form token, since it must come
-from the server's own origin. The language switch replaces the query, so keep state in the path.
+from the server's own origin.
 """
 
 import asyncio
@@ -170,6 +170,8 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     except LacreError as error:
         return _problem(request, 400 if isinstance(error, InputError) else 500, explain(error))
     except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+        if error.status == 405 and "lang" in request.query:  # the link on a refused form's page
+            return web.Response(status=303, headers={"Location": "/"})
         return _problem(request, error.status, _("The desk has no such page."))
 
 

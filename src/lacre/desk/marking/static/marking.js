@@ -10,10 +10,12 @@ const fill = (element, value) => element.dataset.wording.replace(/\{\w+\}/, valu
 const job = JSON.parse(byId("job").textContent);
 const judgements = new Judgements(job);
 const VERDICT_KEYS = { arrowright: 1, y: 1, s: 1, arrowleft: 0, n: 0 };
+const DOUBLED_MS = 250; // less than it takes to see a new item and answer it
 
 let current = judgements.pending()[0] ?? null; // null while the counts are shown
 let revealed = false; // whether the sheets' answers may be shown, when marking together
 let phase = "marking"; // then "saving" and "saved"
+let doubling; // the timer that ends `data-pressed`
 
 const buttonsOf = (number) => all(`.ask[data-item="${number}"] [data-judgement]`);
 const writingsOf = (number) => document.querySelector(`.ask[data-item="${number}"] details`);
@@ -103,6 +105,7 @@ function go(number) {
 }
 
 function judge(judgement) {
+  if (phase !== "marking") return;
   judgements.set(current, judgement);
   const pending = judgements.pending();
   go(pending.find((number) => number > current) ?? pending[0] ?? null);
@@ -171,25 +174,48 @@ function writingAction(key, writings) {
   return writings.open && /^[1-9]$/.test(key) ? () => toggle(all("[data-accept]", writings)[key - 1]) : undefined;
 }
 
-function actionFor(event) {
-  const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey) return key === "z" ? undo : undefined;
+function moveFor(key) {
   if (key === "backspace") return undo;
   if (key === "arrowup" || (job.together && key === "arrowleft")) return () => step(-1);
   if (key === "arrowdown" || (job.together && key === "arrowright")) return () => step(1);
-  if (writingsOf(current) && !event.target.closest("a, button")) return writingAction(key, writingsOf(current));
-  if (key === "enter" && !event.target.closest("a, button") && !judgements.pending().length) {
+  return undefined;
+}
+
+function decisionFor(key, target) {
+  if (writingsOf(current) && !target.closest("a, button")) return writingAction(key, writingsOf(current));
+  if (key === "enter" && !target.closest("a, button") && !judgements.pending().length) {
     return current === null ? save : () => go(null);
   }
   const judgement = judgementFor(key);
   return judgement === undefined ? undefined : () => judge(judgement);
 }
 
-document.addEventListener("keydown", (event) => {
-  const action = phase === "marking" && actionFor(event);
-  if (!action) return;
+// Only the same key has to wait, so a quick marker's different answers all count.
+function remember(key) {
+  const { dataset } = byId("bench");
+  dataset.pressed = key;
+  clearTimeout(doubling);
+  doubling = setTimeout(() => delete dataset.pressed, DOUBLED_MS);
+}
+
+// The notice stays, for someone who types without looking and is now one item out.
+function ignoreDoubled(event) {
   event.preventDefault();
-  if (!event.repeat) action(); // a key held down must not judge plates that nobody saw
+  if (event.repeat || current === null || phase !== "marking") return;
+  byId("doubled").textContent = fill(byId("doubled"), current);
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const isChord = event.ctrlKey || event.metaKey || event.altKey;
+  if (!isChord && key === byId("bench").dataset.pressed) return ignoreDoubled(event);
+  if (phase !== "marking") return;
+  const move = isChord ? key === "z" && undo : moveFor(key);
+  const action = move || (!isChord && decisionFor(key, event.target));
+  if (action) event.preventDefault();
+  if (event.repeat) return; // a key held down must not judge plates that nobody saw
+  if (action) action();
+  if (action || key === "enter") remember(move ? "" : key);
 });
 
 for (const button of all("[data-judgement]")) {

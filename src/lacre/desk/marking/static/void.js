@@ -6,6 +6,7 @@ const choices = [...panel.querySelectorAll("[data-counted]")];
 const rows = [...panel.querySelectorAll("[data-code]")];
 const reason = document.getElementById("reason");
 const submit = document.getElementById("void");
+let isSaved = false;
 
 for (const choice of choices) {
   choice.addEventListener("click", () => {
@@ -28,6 +29,11 @@ submit.addEventListener("click", async () => {
   submit.disabled = true;
   const items = Number(panel.dataset.items);
   const reply = await post(location.pathname, { reason: reason.value, items, sheets });
-  if (reply.error) submit.disabled = false;
-  else location.replace(panel.dataset.next);
+  isSaved = !reply.error;
+  if (isSaved) location.replace(panel.dataset.next);
+  else submit.disabled = false;
+});
+
+addEventListener("beforeunload", (event) => {
+  if (!isSaved && (reason.value || panel.querySelector("[aria-pressed=true]"))) event.preventDefault();
 });
