@@ -1,7 +1,6 @@
 import base64
 import io
 import zipfile
-from contextlib import contextmanager
 
 import pypdfium2
 import pytest
@@ -11,52 +10,15 @@ from playwright.sync_api import expect
 from lacre.desk.sittings.admission import Plan, model_named
 from lacre.desk.sittings.attachments import as_pdf, as_zip, headed_plates
 from lacre.desk.sittings.chat import ChatStep, open_chat
-from lacre.desk.sittings.chat_page import chat_app
 from lacre.desk.sittings.chat_prompt import chat_prompt
-from lacre.desk.store.sheets import open_sheet
 from lacre.desk.store.sittings import journal_file, list_showings, void_sitting
-from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.secrecy.opening import open_envelope
 from tests.booklets import make_booklet, make_item, make_plate
 from tests.browsing import follow
-from tests.desk.desks import choices, make_bench
-
-
-class Operator:
-    """A desk, and a time of day that moves only when told to."""
-
-    def __init__(self, folder):
-        self.bench = make_bench(folder)
-        self.time = 1e9
-
-    def chat(self):
-        plan = Plan(self.bench.exam, model_named("m-1"), "chat", "answers", "vision", "Acme")
-        return open_chat(self.bench.desk, self.bench.key, plan, lambda: self.time)
-
-    @contextmanager
-    def at(self, page):
-        with self.chat() as chat, serving(chat_app(chat)) as link:
-            page.goto(link)
-            yield chat
-
-    def exchange(self, chat, seconds, reply):
-        chat.sent()
-        self.time += seconds
-        chat.finished()
-        self.time += 5000  # pasting at leisure
-        chat.paste(reply)
-
-    def holds(self, chat, letters):
-        sheet = open_sheet(self.bench.desk, self.bench.key, chat.sitting)
-        return sheet.answers == choices(self.bench.booklet, letters)
-
-
-@pytest.fixture
-def operator(tmp_path):
-    return Operator(tmp_path / "desk")
+from tests.desk.desks import make_bench
 
 
 def test_batches_add_up_and_the_one_past_the_limit_ends_the_sitting(operator):
@@ -153,6 +115,8 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
         expect(page.get_by_text("4 of 8 read")).to_be_visible()
         page.get_by_label("Answer to item 5").select_option(label="A")
         press("Confirm and go")
+        page.get_by_label("I mean to leave them").check()
+        press("Go on like this")
         follow(page.get_by_role("link", name="Español"))
         press("Enviado: ")
         expect(page.get_by_role("timer")).to_be_visible()
@@ -161,6 +125,8 @@ def test_an_operator_walks_a_sitting_in_two_batches(operator, page, capfd):
         page.get_by_label("Pega la respuesta").fill("Ítem 12: gira. Respuesta: D")
         press("Leer las respuestas")
         press("Confirmar y terminar")
+        page.get_by_label("Quiero dejarlos").check()
+        press("Terminar así")
         expect(page.locator("#used")).to_have_text("2:00")
 
     assert operator.holds(chat, "BC-EA------D")

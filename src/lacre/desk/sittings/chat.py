@@ -6,6 +6,7 @@ All that happens is an event in the journal, and the state is those events repla
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
@@ -13,6 +14,7 @@ from pydantic import Field
 
 from lacre.answers.kinds import as_answer
 from lacre.desk.sittings.admission import Plan, begun, unfinished
+from lacre.desk.sittings.chat_answers import Doubts, Given, OpenAnswer
 from lacre.desk.sittings.chat_prompt import chat_prompt
 from lacre.desk.sittings.presenting import presented
 from lacre.desk.store.booklets import open_booklet
@@ -22,13 +24,16 @@ from lacre.desk.store.sittings import Sitting, find_sitting, journal_file
 from lacre.errors import InputError
 from lacre.fields import Record
 from lacre.items.item import Item
+from lacre.notes import Note
 from lacre.pages.translation import N_
-from lacre.replies.reading import read_pasted
+from lacre.replies.reading import read_pasted, read_with_doubts
 from lacre.runner.clock import Clock
 from lacre.runner.journal import Journal, open_journal
 from lacre.secrecy.envelopes import PrivateKey
 
 MAX_PASTED = 1_000_000
+WHOLE_REPLY = 0
+"""In place of an item's number, for doubts that are about no one item."""
 
 
 class ChatStep(StrEnum):
@@ -41,12 +46,22 @@ class ChatStep(StrEnum):
 
 
 class Event(Record):
-    """`text` is the prompt sent or the reply pasted; `choices` are indices or texts, by item."""
+    """`text` is the prompt sent or the reply pasted. The rest go by item: see `Chat.fix`."""
 
-    kind: Literal["sent", "finished", "pasted", "confirmed"]
+    kind: Literal["sent", "finished", "pasted", "fixed", "confirmed"]
     at: float
     text: str = Field(default="", repr=False)
-    choices: dict[int, int | str] = Field(default={}, repr=False)
+    choices: dict[int, Given] = Field(default={}, repr=False)
+    fixes: dict[int, Given | None] = Field(default={}, repr=False)
+    checked: dict[int, int] = Field(default={}, repr=False)
+
+
+@dataclass(frozen=True)
+class Paste:
+    batch: int
+    text: str = field(repr=False)
+    read: int | None
+    """How many answers were read in it. None if it came late."""
 
 
 class Chat:
@@ -62,10 +77,12 @@ class Chat:
         self.batch_size = len(self.booklet.items)
         self.batch = 0
         self.events = 0
-        self.pastes = 0
-        """Replies to this batch that came in time."""
-        self.read: dict[int, int | str] = {}
-        self._confirmed: dict[int, int | str] = {}
+        """All but hand fixes, which pages save as they are made."""
+        self.pastes: list[Paste] = []
+        self.answers: dict[int, OpenAnswer] = {}
+        """The batch's, by item number, once a reply that came in time has been pasted."""
+        self.remarks = Doubts()
+        self.confirmed: dict[int, Given] = {}
         self._sent_at: float | None = None
         self._has_replied = False
         self._journal: Journal[Event]
@@ -93,6 +110,34 @@ class Chat:
         """The current batch as the model sees it, by item number."""
         first = self.batch * self.batch_size
         return dict(enumerate(self._shown[first : first + self.batch_size], first + 1))
+
+    @property
+    def is_last_batch(self) -> bool:
+        return self.clock.ran_out or self.batch + 1 == self.batches
+
+    @property
+    def read(self) -> dict[int, Given]:
+        """What the pastes alone say."""
+        return {n: it.read for n, it in self.answers.items() if it.read is not None}
+
+    @property
+    def given(self) -> dict[int, Given]:
+        """What was read, as the operator has corrected it."""
+        return {n: it.given for n, it in self.answers.items() if it.given is not None}
+
+    @property
+    def blanks(self) -> list[int]:
+        """What confirming would leave blank, with later batches that there is no time for."""
+        last = len(self.booklet.items) if self.is_last_batch else max(self.items)
+        return sorted(set(range(min(self.items), last + 1)) - set(self.given))
+
+    @property
+    def doubts(self) -> dict[int, Doubts]:
+        return {WHOLE_REPLY: self.remarks} | {n: it.doubts for n, it in self.answers.items()}
+
+    @property
+    def in_doubt(self) -> list[int]:
+        return [n for n, it in self.answers.items() if it.doubts.are_open or self.remarks.are_open]
 
     @property
     def prompt(self) -> str:
@@ -128,24 +173,37 @@ class Chat:
 
     def paste(self, reply: str) -> None:
         """A late reply is kept like any other, but is not read."""
-        self.require(ChatStep.REPLIED)
+        if not (self.step == ChatStep.RUNNING and self._has_replied and self.seconds_left):
+            self.require(ChatStep.REPLIED)
         if not reply.strip() or len(reply) > MAX_PASTED:
             raise InputError(N_("Paste the model's reply: at most a million characters at a time."))
         choices = {} if self.clock.ran_out else read_pasted(reply, self.items)
         self._record(Event(kind="pasted", at=self._now(), text=reply, choices=choices))
 
-    def confirm(self, choices: Mapping[int, int | str]) -> None:
-        """Close the batch with what was read, as the operator corrected it."""
+    def fix(self, fixes: Mapping[int, Given | None], checked: Mapping[int, int]) -> None:
+        """Keep answers that were set by hand, and how many of each item's doubts were checked."""
+        self.require(ChatStep.REPLIED, ChatStep.RUNNING)
+        self._check_answers(fixes)
+        doubts = self.doubts
+        fixes = {n: given for n, given in fixes.items() if given != self.answers[n].given}
+        checked = {n: min(seen, len(doubts[n].notes)) for n, seen in checked.items()}
+        if fixes or any(seen != doubts[n].checked for n, seen in checked.items()):
+            self._record(Event(kind="fixed", at=self._now(), fixes=fixes, checked=checked))
+
+    def confirm(self, choices: Mapping[int, Given]) -> None:
+        """Close the batch with these answers, and no others."""
         self.require(ChatStep.REPLIED)
-        items = self.items if self.pastes else {}
-        if any(n not in items or not _takes(items[n], it) for n, it in choices.items()):
-            raise InputError(N_("Only an answer from a reply that came in time can be confirmed."))
+        self._check_answers(choices)
         self._record(Event(kind="confirmed", at=self._now(), choices=dict(choices)))
         self._finish_if_over()
 
     def require(self, *steps: ChatStep) -> None:
         if self.step not in steps:
             raise InputError(N_("The sitting is at another step. Go back to see which."))
+
+    def _check_answers(self, choices: Mapping[int, Given | None]) -> None:
+        if any(n not in self.answers or not self.answers[n].takes(it) for n, it in choices.items()):
+            raise InputError(N_("Only an answer from a reply that came in time can be confirmed."))
 
     def _resume(self, sitting: Sitting) -> None:
         self.batch_size = sitting.settings["batch_size"]
@@ -162,32 +220,50 @@ class Chat:
         self._apply(event)
 
     def _apply(self, event: Event) -> None:
-        self.events += 1
+        self.events += event.kind != "fixed"
         if event.kind == "sent":
             self._sent_at = event.at
         elif event.kind == "finished" and self._sent_at is not None:
             self.clock.charge(self.clock.in_time, max(event.at - self._sent_at, 0))
             self._sent_at, self._has_replied = None, True
-        elif event.kind == "pasted" and not self.clock.ran_out:
-            self.pastes += 1
-            self.read.update(event.choices)
+        elif event.kind == "pasted":
+            self._apply_paste(event)
+        elif event.kind == "fixed":
+            for number, checked in event.checked.items():
+                self.doubts[number].checked = checked
+            for number, given in event.fixes.items():
+                self.answers[number].take_fix(given)
         elif event.kind == "confirmed":
-            self._confirmed.update(event.choices)
+            self.confirmed.update(event.choices)
             self.batch += 1
-            self.read, self.pastes, self._has_replied = {}, 0, False
+            self.answers, self.remarks, self._has_replied = {}, Doubts(), False
+
+    def _apply_paste(self, event: Event) -> None:
+        is_late = self.clock.ran_out
+        self.pastes.append(Paste(self.batch, event.text, None if is_late else len(event.choices)))
+        if is_late:
+            return
+        self.answers = self.answers or {n: OpenAnswer(item) for n, item in self.items.items()}
+        for number, read in event.choices.items():
+            self.answers[number].take_reading(read)
+        # The journal has the answers, so that no later reader can change them. Doubts can be new.
+        pasted = read_with_doubts(event.text, self.items)
+        self.remarks.notes += pasted.remarks
+        if self.given and not (event.choices or pasted.remarks or pasted.doubts):
+            self.remarks.notes.append(
+                Note("No answer was read in a later paste. It may change some.")
+            )
+        for number, doubt in pasted.doubts.items():
+            self.answers[number].doubts.notes.append(doubt)
 
     def _finish_if_over(self) -> None:
         is_over = self.batch == self.batches or (self.clock.ran_out and not self._has_replied)
         if self.sitting and is_over:
             items = self.booklet.items
-            answers = {items[n - 1].id: as_answer(it) for n, it in self._confirmed.items()}
+            answers = {items[n - 1].id: as_answer(it) for n, it in self.confirmed.items()}
             self.sitting = finish_sitting(
                 self.desk, self.booklet, self.sitting, answers, seconds=self.clock.seconds
             )
-
-
-def _takes(item: Item, given: int | str) -> bool:
-    return bool(item.form) if isinstance(given, str) else 0 <= given < len(item.options)
 
 
 @contextmanager
