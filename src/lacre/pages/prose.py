@@ -45,6 +45,11 @@ def part_html(
     return _Writer(addresses, placed.captions).blocks(placed.texts[part])
 
 
+def blocks_html(blocks: Sequence[markup.Block]) -> Markup:
+    """A text that has no plates, and is already parsed."""
+    return _Writer({}, {}).blocks(blocks)
+
+
 def answer_html(latex: str) -> Markup:
     """An answer's formula, drawn as an item's is but never cached. Empty if it cannot be drawn."""
     try:

@@ -47,14 +47,14 @@ class Pair:
 
 
 def pairs(archive: Archive) -> Iterator[Pair]:
-    """Within one mode only. An item that either left blank is left out."""
+    """Within one mode only. An item that is void, or that either left blank, is left out."""
     for (one, a), (other, b) in combinations(enumerate(archive.sittings), 2):
         if a.mode != b.mode:
             continue
         both = {
             number: said
             for number, said in archive.items.items()
-            if None not in (said.given[one], said.given[other])
+            if None not in (said.given[one], said.given[other]) and not archive.void_reason(number)
         }
         wrong = [
             said

@@ -30,7 +30,10 @@ class Said:
 
 @dataclass(frozen=True)
 class Archive:
-    """`replies` and each item's `given` are in the order of `sittings`. Items go by number."""
+    """`replies` and each item's `given` are in the order of `sittings`.
+
+    Items go by number, and void ones are among them: a faulty item's reasoning is worth reading.
+    """
 
     exam: Exam
     sittings: list[Sitting]
@@ -41,8 +44,11 @@ class Archive:
     def said(self, place: int, number: int) -> Said:
         return self.replies[place].get(number, Said())
 
+    def void_reason(self, number: int) -> str | None:
+        return next((item.reason for item in self.exam.voided if item.number == number), None)
+
     def is_right(self, place: int, number: int) -> bool | None:
-        """None where there is no grid."""
+        """None where there is no grid, and for a void item."""
         return self.grids.get(self.sittings[place].id, {}).get(number)
 
 
@@ -63,8 +69,7 @@ def open_archive(desk: Desk, key: PrivateKey, exam: Exam, grids: Grids) -> Archi
     desk.ledger.log("archive opened", exam.id)
     sheets = [open_sheet(desk, key, sitting).answers for sitting in sittings]
     items = {}
-    for number in exam.numbers:
-        item = booklet.items[number - 1]
+    for number, item in enumerate(booklet.items, 1):
         items[number] = variants_of(item, [sheet.get(item.id) for sheet in sheets])
     replies = [_replies(desk, key, sitting, exam) for sitting in sittings]
     return Archive(exam, sittings, items, replies, grids)

@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lacre.desk.research.collection import Archive
 from lacre.desk.store.annotations import Annotation, Annotations
 from lacre.desk.store.sittings import Sitting
 
 MAX_QUERY = 200
-_CONTEXT = 110
 
 
 def _bare(letter: str) -> str:
@@ -23,15 +22,15 @@ _FOLDED = {code: _bare(chr(code)) for code in range(0x41, 0x530)} | dict.fromkey
 
 @dataclass(frozen=True)
 class Hit:
-    """`found` is the first term as it was written, between its neighbours."""
+    """`text[start:end]` is the first term, as it was written. A tag alone has none."""
 
     number: int
     place: int
     sitting: Sitting
     annotation: Annotation | None
-    before: str
-    found: str
-    after: str
+    text: str = field(repr=False)
+    start: int
+    end: int
 
 
 def search(archive: Archive, annotations: Annotations, query: str, tag: str = "") -> Iterator[Hit]:
@@ -44,21 +43,9 @@ def search(archive: Archive, annotations: Annotations, query: str, tag: str = ""
             if tag and not (own and tag in own.tags):
                 continue
             written = [own.note, *own.tags] if own else []
-            text = unicodedata.normalize("NFC", " ".join([said.text, said.thinking, *written]))
+            text = unicodedata.normalize("NFC", "\n\n".join([said.text, said.thinking, *written]))
             folded = text.translate(_FOLDED)
             if all(term in folded for term in terms):
-                start = folded.find(terms[0]) if terms else 0
-                yield Hit(
-                    number,
-                    place,
-                    sitting,
-                    own,
-                    *_around(text, start, len(terms[0]) if terms else 0),
-                )
-
-
-def _around(text: str, start: int, length: int) -> tuple[str, str, str]:
-    end = start + length
-    before = "…" * (start > _CONTEXT) + text[max(0, start - _CONTEXT) : start]
-    after = text[end : end + _CONTEXT] + "…" * (len(text) > end + _CONTEXT)
-    return before, text[start:end], after
+                first = terms[0] if terms else ""
+                start = folded.find(first)
+                yield Hit(number, place, sitting, own, text, start, start + len(first))
