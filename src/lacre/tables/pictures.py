@@ -11,12 +11,12 @@ from xml.parsers import expat
 
 from lacre.errors import InputError
 
-Cell = tuple[int, int]
+Place = tuple[int, int]
 """Row and column, from 1."""
 Elements = Iterator[tuple[str, dict[str, str]]]
 
 
-def sheet_pictures(file: str, data: bytes, sheet: str) -> dict[Cell, list[bytes]]:
+def sheet_pictures(file: str, data: bytes, sheet: str) -> dict[Place, list[bytes]]:
     """Call it only on a workbook that is known to be within its limits."""
     found = defaultdict(list)
     if not data.startswith(b"PK"):
@@ -47,7 +47,7 @@ class _Book:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
 
-    def pictures(self, name: str) -> Iterator[tuple[Cell, str]]:
+    def pictures(self, name: str) -> Iterator[tuple[Place, str]]:
         """Each picture's cell, and the part of the archive that holds it."""
         sheets = {it.attrib["name"]: it for it in self._tree("xl/workbook.xml").iter("sheet")}
         part = self._links("xl/workbook.xml")[sheets[name].attrib["id"]]
@@ -60,7 +60,7 @@ class _Book:
         placed = self._placed() if cells else []
         yield from ((cell, placed[index]) for cell, index in cells)
 
-    def _floating(self, part: str) -> Iterator[tuple[Cell, str]]:
+    def _floating(self, part: str) -> Iterator[tuple[Place, str]]:
         links = self._links(part)
         for anchor in self._tree(part):
             for picture in anchor.iter("blip"):
@@ -91,14 +91,18 @@ class _Book:
         }
 
     def _tree(self, part: str) -> Element:
-        """Without namespace prefixes."""
-        builder, parser = TreeBuilder(), _parser()
-        parser.StartElementHandler = lambda tag, attributes: builder.start(*_plain(tag, attributes))
-        parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
-        parser.CharacterDataHandler = builder.data
-        with self._archive.open(part) as stream:
-            parser.ParseFile(stream)
-        return builder.close()
+        return tree_of(self._archive, part)
+
+
+def tree_of(archive: zipfile.ZipFile, part: str) -> Element:
+    """Without namespace prefixes."""
+    builder, parser = TreeBuilder(), _parser()
+    parser.StartElementHandler = lambda tag, attributes: builder.start(*_plain(tag, attributes))
+    parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
+    parser.CharacterDataHandler = builder.data
+    with archive.open(part) as stream:
+        parser.ParseFile(stream)
+    return builder.close()
 
 
 def elements_of(archive: zipfile.ZipFile, part: str) -> Elements:
@@ -130,6 +134,6 @@ def _plain(tag: str, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
     return tag.rpartition(":")[2], {key.rpartition(":")[2]: it for key, it in attributes.items()}
 
 
-def _cell(reference: str) -> Cell:
+def _cell(reference: str) -> Place:
     letters = reference.rstrip("0123456789")
     return int(reference[len(letters) :]), column_number(letters[:3])

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -19,7 +20,8 @@ from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.layout import HEAD, find_header, no_table, table_from_rows
 from lacre.tables.limits import Limits
-from lacre.tables.pictures import Elements, column_number, elements_of, sheet_pictures
+from lacre.tables.pictures import Elements, Place, column_number, elements_of, sheet_pictures
+from lacre.tables.shown.cells import Looks
 from lacre.tables.source import Source
 from lacre.tables.table import Table, cell_text, listed
 from lacre.tables.text import check_size, open_binary
@@ -97,22 +99,37 @@ class Workbook:
                 if error.wording != no_table(self._file).wording:
                     raise
 
-    def pictures(self, sheet: str) -> Iterator[tuple[int, str, list[bytes]]]:
-        """Each cell's, with its row and its heading or "". Above the header they are logos."""
-        if pictures := sheet_pictures(self._file, self._data, sheet):
-            header, names = find_header(self._file, list(self._rows(sheet, HEAD)), self._limits)
-            for (row, column), held in sorted(pictures.items()):
-                if row > header:
-                    yield row, names[column - 1] if column <= len(names) else "", held
+    def header(self, sheet: str) -> tuple[int, list[str]]:
+        """Its row, and the name of every column."""
+        place, names = find_header(self._file, list(self._rows(sheet, HEAD)), self._limits)
+        return place + 1, names
 
-    def _rows(self, sheet: str, most: int | None = None) -> Iterator[list[str]]:
+    def pictures(self, sheet: str) -> dict[Place, list[bytes]]:
+        return sheet_pictures(self._file, self._data, sheet)
+
+    def looks(self, sheets: list[str]) -> Looks | None:
+        """None where the formats cannot be read: their readers are stricter than calamine."""
+        from lacre.tables.shown import ods, xls, xlsx  # openpyxl is slow to load
+
+        read = xls.xls_looks
+        if self._data.startswith(b"PK"):
+            is_ods = "content.xml" in zipfile.ZipFile(io.BytesIO(self._data)).namelist()
+            read = ods.ods_looks if is_ods else xlsx.xlsx_looks
+        try:
+            return read(self._data, sheets)
+        except Exception:  # noqa: BLE001 - of many kinds, and their words may quote a cell
+            return None
+
+    def values(self, sheet: str, most: int | None = None) -> list[list[Any]]:
         with self._explained():
             cells = self._book.get_sheet_by_name(sheet)
             bottom, right = cells.end or (0, 0)
             self._limits.check_shape(self._file, bottom + 1, right + 1)
-            rows = cells.to_python(skip_empty_area=False, nrows=most)
+            return cells.to_python(skip_empty_area=False, nrows=most)
+
+    def _rows(self, sheet: str, most: int | None = None) -> Iterator[list[str]]:
         percent = self._percent.get(sheet, set())
-        for down, row in enumerate(rows, 1):
+        for down, row in enumerate(self.values(sheet, most), 1):
             yield [
                 f"{cell * 100:.13g}%"
                 if (down, across) in percent and isinstance(cell, int | float)

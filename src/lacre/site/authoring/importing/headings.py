@@ -8,6 +8,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from lacre.errors import InputError
+from lacre.terms import Language
 
 # Best first: beside an "answer", a "solution" is an explanation.
 _QUESTION = (
@@ -18,6 +19,7 @@ _ANSWER = (
     "correct answer", "respuesta correcta", "correct option", "opcion correcta", "answer",
     "respuesta", "answer key", "correct", "correcta", "key", "clave", "solution", "solucion",
 )  # fmt: skip
+_SPANISH = re.compile("pregunta|enunciado|problema|texto|respuesta|correcta|clave|solucion")
 _LIST = ("options", "opciones", "choices", "alternativas")
 _ASKING = {
     "kind": ("answer kind", "tipo de respuesta", "kind", "tipo"),
@@ -46,6 +48,16 @@ class Headings:
     @property
     def hold_items(self) -> bool:
         return bool(self.answer and (self.options or self.option_list or self.asking))
+
+    @property
+    def language(self) -> Language:
+        is_spanish = _SPANISH.search(plain(f"{self.question} {self.answer}"))
+        return Language.SPANISH if is_spanish else Language.ENGLISH
+
+    @property
+    def seen(self) -> list[str]:
+        """The columns whose words an entrant reads."""
+        return [it for it in (self.question, self.option_list, *self.options) if it]
 
     @property
     def used(self) -> set[str | None]:

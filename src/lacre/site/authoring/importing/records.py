@@ -1,6 +1,6 @@
 """A file's rows as cells by heading, whether it is a spreadsheet, Parquet or JSON."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -10,6 +10,7 @@ from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.pages.translation import _
 from lacre.site.authoring.importing.headings import read_headings
+from lacre.site.authoring.importing.unsure import Unsure, marks_of, typed_doubts
 from lacre.tables.formats import is_jsonl, is_parquet, is_workbook
 from lacre.tables.jsonl import read_jsonl
 from lacre.tables.layout import no_table
@@ -26,15 +27,6 @@ LIMITS = Limits(size=400 * MIB, unpacked=400 * MIB, cells=500_000, columns=200)
 
 
 @dataclass(frozen=True)
-class Unsure:
-    """A cell that can be read in several ways."""
-
-    doubt: Doubt
-    texts: Mapping[str, str]
-    """By the doubt's choices."""
-
-
-@dataclass(frozen=True)
 class Record:
     place: str
     """Such as "Row 4", in the reader's language."""
@@ -42,27 +34,27 @@ class Record:
     cells: dict[str, Any] = field(repr=False)
     pictures: dict[str, list[bytes]] = field(default_factory=dict, repr=False)
     """Those that a workbook holds in this row, by heading; under "" if there is none."""
-    unsure: dict[str, Unsure] = field(default_factory=dict, repr=False)
-    refused: tuple[InputError, ...] = ()
+    unsure: tuple[Unsure, ...] = field(default=(), repr=False)
+    refused: InputError | None = None
+    twin: int | None = field(default=None, repr=False)
+    """The place of the one option that holds what the answer's cell holds, however they show it."""
 
     def doubts(self) -> tuple[Doubt, ...]:
         """They may quote the answer, so they are for its author alone."""
-        return () if self.refused else tuple(cell.doubt for cell in self.unsure.values())
+        return tuple(it.doubt for it in self.unsure)
 
     def settled(self, replies: Replies) -> "Record":
         """With its cells as chosen. An `InputError` from here never repeats the answer."""
         if self.refused:
-            raise self.refused[0]
+            raise self.refused
         cells = dict(self.cells)
-        for name, cell in self.unsure.items():
-            if (choice := cell.doubt.chosen(replies)) is None:
-                raise InputError(
-                    "The cell under “{column}” can be read in more than one way. Choose one in "
-                    "the preview, or correct the cell.",
-                    column=name[:80],
-                )
-            cells[name] = cell.texts[choice]
-        return replace(self, cells=cells, unsure={})
+        for unsure in self.unsure:
+            cells |= unsure.changes(replies)
+        return replace(self, cells=cells, unsure=())
+
+    def as_keyed(self, options: list[str], answer: str) -> list[str]:
+        """The options as the answer may spell them: 12.5 names $12.50, and H2O names H₂O."""
+        return [answer if place == self.twin else it for place, it in enumerate(options)]
 
 
 def read_records(source: Source, notes: list[Note]) -> list[Record]:
@@ -99,7 +91,11 @@ def _records(source: Source, notes: list[Note]) -> Iterator[Record]:
     if is_jsonl(source):
         lines = read_jsonl(source)
         return (Record(_("Line {number}", number=at), tuple(cells), cells) for at, cells in lines)
-    return iter(_table(source, read_table(source, limits=LIMITS), notes).values())
+    table = read_table(source, limits=LIMITS)
+    headings = read_headings(tuple(table.names))
+    marks = marks_of(table, headings, table.likely_decimal)
+    records = _table(source, table, notes).values()
+    return (replace(it, unsure=typed_doubts(it.cells, headings, marks)) for it in records)
 
 
 def _table(source: Source, table: Table, notes: list[Note], sheet: str = "") -> dict[int, Record]:
@@ -108,14 +104,23 @@ def _table(source: Source, table: Table, notes: list[Note], sheet: str = "") -> 
         notes.append(Note("Lone cells under the table were taken for footnotes, and left out."))
     names = tuple(table.names)
     rows = zip(*(column.cells() for column in table.columns), strict=True)
+    named = (dict(zip(names, row, strict=True)) for row in rows)
     return {
-        number: Record(_row(number, sheet), names, dict(zip(names, row, strict=True)))
-        for number, row in zip(table.rows.tolist(), rows, strict=True)
+        number: Record(_row(number, sheet), names, cells, twin=_twin(cells, names))
+        for number, cells in zip(table.rows.tolist(), named, strict=True)
     }
+
+
+def _twin(cells: dict[str, str], names: tuple[str, ...]) -> int | None:
+    headings = read_headings(names)
+    key = cells[headings.answer].casefold() if headings.answer else None
+    twins = [place for place, name in enumerate(headings.options) if cells[name].casefold() == key]
+    return twins[0] if len(twins) == 1 else None
 
 
 def _workbook(source: Source, notes: list[Note]) -> Iterator[Record]:
     """Every visible sheet that has items' headings, so that a cover or a note is passed over."""
+    from lacre.site.authoring.importing.tabs import Tab
     from lacre.tables.workbooks import Workbook
 
     workbook = Workbook(source, LIMITS, MOST_TEXT)
@@ -131,13 +136,25 @@ def _workbook(source: Source, notes: list[Note]) -> Iterator[Record]:
         notes.append(
             Note("These tabs hold no items, and were left out: {tabs}.", tabs=listed(passed))
         )
-    for sheet in chosen or list(tables)[:1]:
+    if not chosen:
+        yield from (Record("", tuple(it.names), {}) for it in list(tables.values())[:1])
+        return
+    looks = workbook.looks(chosen)
+    for sheet in chosen:
         label = sheet if len(chosen) > 1 else ""
+        tab = Tab(workbook, sheet, tables[sheet], looks)
         records = _table(source, tables[sheet], notes, label)
-        for row, heading, held in workbook.pictures(sheet) if chosen else ():
+        for row, record in records.items():
+            try:
+                cells, unsure = tab.shown(row, record.cells)
+                records[row] = replace(record, cells=cells, unsure=unsure)
+            except InputError as error:
+                records[row] = replace(record, refused=error)
+        for row, heading, held in tab.pictures():
             # A picture in a row without text makes a row of its own, which is then reported.
             blank = Record(_row(row, label), tuple(tables[sheet].names), {})
             records.setdefault(row, blank).pictures.setdefault(heading, []).extend(held)
+        notes += tab.notes()
         yield from (records[number] for number in sorted(records))
 
 

@@ -97,7 +97,9 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
     given: Readings | bytes
     bare = _without_labels(texts) if texts else []
     if texts:
-        given = _readings(answer, (texts, bare), notation, by_program=by_program)
+        given = _readings(
+            answer, (texts, bare, record.as_keyed(texts, answer)), notation, by_program=by_program
+        )
     else:
         described = {part: _text(record.cells.get(name)) for part, name in headings.asking.items()}
         form, given = read_written_cells(described, answer)
