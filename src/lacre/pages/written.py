@@ -3,6 +3,8 @@
 Nothing here knows a seal, so nothing here can say whether an answer is right.
 """
 
+import re
+
 from markupsafe import Markup
 
 from lacre.answers.exact.notation import undressed
@@ -12,18 +14,20 @@ from lacre.pages.prose import answer_html
 from lacre.pages.translation import explain
 from lacre.pages.translation import gettext as _
 
+_LIKE_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d|e-?\d| \\times)")
+
 
 def understood_html(text: str, form: Form) -> Markup:
     """For whoever is typing. What cannot be read has the class `unreadable`; a blank is empty."""
     if not text.strip():
         return Markup()
     try:
-        drawn, plain = _read(text, form)
+        drawn, plain, remark = _read(text, form)
     except InputError as error:
         return unreadable_html(error)
     return Markup(
-        '<div class="understood prose"><span class="hint">{}</span> {} <code>{}</code></div>'
-    ).format(_("Understood as"), drawn, plain)
+        '<div class="understood prose"><span class="hint">{}</span> {} <code>{}</code>{}</div>'
+    ).format(_("Understood as"), drawn, plain, remark)
 
 
 def unreadable_html(error: InputError) -> Markup:
@@ -33,17 +37,40 @@ def unreadable_html(error: InputError) -> Markup:
 def written_html(text: str, form: Form) -> Markup:
     """For a marker or a researcher: the formula, if there is one, and the text as written."""
     try:
-        drawn, _plain = _read(text, form)
+        drawn, _plain, _remark = _read(text, form)
     except InputError:
         drawn = Markup()
     text = undressed(text) if form.kind == Kind.TEXT else text
     return Markup('<span class="as-written prose">{} <code>{}</code></span>').format(drawn, text)
 
 
-def _read(text: str, form: Form) -> tuple[Markup, str]:
-    """The drawing is empty for words, and for a formula that cannot be drawn."""
+def _read(text: str, form: Form) -> tuple[Markup, str, Markup]:
+    """The drawing is empty for words, and for a formula that cannot be drawn.
+
+    The last part is a remark on a numeral such as 1.500, which Spanish would read as thousands.
+    """
     from lacre.answers.exact.understanding import understand  # mpmath and pint are slow to load
 
     understood = understand(text, form)
-    is_text = form.kind == Kind.TEXT
-    return Markup() if is_text else answer_html(understood.latex), understood.plain
+    latex, plain, remark = understood.latex, understood.plain, Markup()
+    if form.kind == Kind.TEXT:
+        return Markup(), plain, remark
+    if found := _LIKE_THOUSANDS.search(plain):
+        remark = Markup(' <span class="hint">{}</span>').format(
+            _(
+                "The point in {numeral} marks decimals. For thousands, write {whole}.",
+                numeral=found[0],
+                whole=found[0].replace(".", ""),
+            )
+        )
+        if not _keeps_zeros(form):
+            latex, plain = (_LIKE_THOUSANDS.sub(_without_zeros, it) for it in (latex, plain))
+    return answer_html(latex), plain, remark
+
+
+def _keeps_zeros(form: Form) -> bool:
+    return form.kind in (Kind.QUANTITY, Kind.TEXT) or any(map(_keeps_zeros, form.parts))
+
+
+def _without_zeros(numeral: re.Match[str]) -> str:
+    return numeral[0].rstrip("0").rstrip(".")

@@ -118,8 +118,10 @@ def _words(text: str) -> Understood:
 
 
 def _listed(kind: Kind, parts: list[Understood], fingerprints: list[str]) -> Understood:
-    latex = r",\ ".join(part.latex for part in parts)
-    plain = ", ".join(part.plain for part in parts)
+    # A text may have a comma of its own, which would pass for the end of it.
+    mark = ";" if any(it.kind == Kind.TEXT and "," in it.plain for it in parts) else ","
+    latex = rf"{mark}\ ".join(part.latex for part in parts)
+    plain = f"{mark} ".join(part.plain for part in parts)
     fingerprint = json.dumps(fingerprints, separators=(",", ":"))
     if kind == Kind.TUPLE:
         return Understood(kind, fingerprint, rf"\left({latex}\right)", f"({plain})")
