@@ -11,8 +11,8 @@ from lacre.matrices.spec import Cell, Layout
 from lacre.pages.translation import gettext, speaking
 from lacre.site.models import Exam, Item
 from tests import axe
-from tests.site.authoring.test_composer import sealed_option
-from tests.site.cast import make_user, sign_in
+from tests.site.authoring.test_composer import fields, sealed_option
+from tests.site.cast import client_of, make_user, sign_in
 
 pytestmark = pytest.mark.browser
 
@@ -79,6 +79,25 @@ def test_an_author_composes_seals_and_reopens_a_matrix(page, site, operator, lan
     page.goto(site + reverse("recompose", args=[item.pk]))
     stored = read_matrix(item.spec).model_dump(mode="json")["options"]
     assert [{"layers": layers(page, square)} for square in (8, 9, 10)] == stored
+
+
+def test_an_older_tab_replaces_a_newer_matrix_only_when_told_to(page, site, operator):
+    client_of(operator).post(reverse("compose"), fields())
+    address = reverse("recompose", args=[Item.objects.get().pk])
+    sign_in(page, site, operator)
+    page.goto(site + address)
+    client_of(operator).post(address, fields())
+
+    page.check("#warranted")
+    seal(page, "B", "B")
+    expect(page.locator("#fault")).to_contain_text("Version 2")
+    assert Item.objects.get().version == 2
+    axe.check(page)
+    page.check("#replace-newer")
+    with page.expect_navigation():
+        seal(page, "B", "B")
+
+    assert Item.objects.get().version == 3
 
 
 def test_the_keyboard_alone_edits_and_leaving_is_questioned(page, site, operator):

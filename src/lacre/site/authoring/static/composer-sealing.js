@@ -46,7 +46,12 @@ byId("seal").addEventListener("submit", async (event) => {
   event.preventDefault();
   const fields = Object.fromEntries(new FormData(event.target));
   for (const select of answers) select.value = "";
-  const { next } = await send(byId("submit"), location.pathname, fields);
+  const { next, version } = await send(byId("submit"), location.pathname, fields);
+  if (version) {
+    // Once ticked, it is sent in place of the version that this page opened.
+    Object.assign(byId("replace-newer"), { value: version, checked: false });
+    byId("newer").hidden = false;
+  }
   if (!next) return;
   sealed = true;
   location.replace(next); // so that Back cannot bring up the options in their first order

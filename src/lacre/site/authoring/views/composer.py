@@ -17,7 +17,8 @@ from lacre.matrices.spec import read_cells, vocabulary
 from lacre.pages.translation import _, explain, gettext
 from lacre.site.authoring import composing
 from lacre.site.authoring.forms.composer import PlateForm, SealForm
-from lacre.site.authoring.storing import keep_item
+from lacre.site.authoring.forms.item import read_version
+from lacre.site.authoring.storing import NewerVersionError, keep_item
 from lacre.site.intake import readers
 from lacre.site.intake.apart import apart
 from lacre.site.intake.door import take_in
@@ -74,7 +75,9 @@ def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> HttpResp
         read = partial(readers.composed, matrix, labels, given["first"], given["second"])
         pool = Pool(replacing.pool if replacing else given["pool"])
         sealed = take_in(read, pool=pool, warranted=given["warranted"], actor=actor)
-        item = keep_item(sealed, replacing)
+        item = keep_item(sealed, replacing, read_version(request.POST))
+    except NewerVersionError as error:
+        return JsonResponse({"fault": explain(error), "version": error.newer.version}, status=400)
     except InputError as error:
         return _refusal(error)
     messages.success(request, _("The matrix is sealed, with its options shuffled."))
