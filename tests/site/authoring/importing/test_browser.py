@@ -87,9 +87,10 @@ def test_one_reply_serves_every_row_that_asks_the_same_on_any_page(page, site, a
     choose(page, PLAIN, *([f"Q{n}", "2", "1", "3", "2"] for n in range(22)))
     expect(page.locator("#waiting")).to_contain_text("22 rows")
 
+    page.get_by_label("As a number from 1").nth(1).check()
     page.get_by_label("As an option's text").first.check()
-    expect(page.locator("#waiting")).to_contain_text("21 rows")
-    page.get_by_role("button", name="wherever this is asked (22)").first.click()
+    expect(page.locator("#waiting")).to_contain_text("20 rows")
+    page.get_by_role("button", name="in the remaining rows (20)").first.click()
     expect(page.locator("#seal")).to_be_enabled()
     page.locator("#last-pager").get_by_role("button", name="Next").click()
     expect(page.locator("#cards h3")).to_have_text(["Row 23", "Row 24", "Row 2"])
@@ -100,7 +101,7 @@ def test_one_reply_serves_every_row_that_asks_the_same_on_any_page(page, site, a
     page.click("#seal")
 
     expect(page.locator("#sealed")).to_contain_text("23")
-    assert key() == {f"Q{n}": "2" for n in range(21)} | {"Q21": "1", "Which?": "elm"}
+    assert key() == {f"Q{n}": "2" for n in range(21)} | {"Q1": "1", "Q21": "1", "Which?": "elm"}
 
 
 def test_a_file_saved_again_after_its_preview_is_not_sealed_unseen(page, site, author, tmp_path):

@@ -92,6 +92,16 @@ def test_a_reply_follows_its_row_but_not_into_a_changed_one(author):
     assert key() == {"Which tree?": "elm", "How many?": "1"}
 
 
+def test_a_reply_about_a_reference_is_offered_only_for_the_same_words(author):
+    lasts = ["All of the above", "All of the above", "None of the above"]
+    rows = ([f"Q{n}", "oak", "elm", last, "A"] for n, last in enumerate(lasts))
+
+    one, same, other = (it["questions"][0] for it in cards(preview(author, as_csv(HEAD, *rows))))
+
+    assert one["choices"] == other["choices"]
+    assert one["group"] == same["group"] != other["group"]
+
+
 def test_initials_are_kept_unasked_and_the_result_says_so(author):
     response = upload(author, as_csv(HEAD, NAMES, PLAIN))
 

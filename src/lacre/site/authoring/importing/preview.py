@@ -150,9 +150,11 @@ def _card(row: Row, names: dict[Plate, str]) -> Card:
 
 def _question(doubt: Doubt) -> Question:
     kinds = {name: choice.wording for name, choice in doubt.choices.items()}
+    # That "All four" is only a count says nothing of "All of the above".
+    asked = explain(doubt.question) if doubt.name == shuffle.REFERENCES else doubt.question.wording
     return Question(
         name=doubt.name,
-        group=digest_of([doubt.question.wording, kinds])[:12],
+        group=digest_of([asked, kinds])[:12],
         text=explain(doubt.question),
         choices={name: explain(choice) for name, choice in doubt.choices.items()},
         default=doubt.default,

@@ -9,6 +9,7 @@ export const replies = {};
 const list = byId("cards");
 let preview = null;
 let groups = new Map();
+const singly = new Set(); // A reply to many leaves alone those given one by one, perhaps on another page.
 let page = 0;
 let drawing = 0;
 
@@ -18,21 +19,23 @@ function reply(row, doubt, choice) {
 
 const chosen = ({ dataset }) => replies[dataset.row]?.[dataset.doubt] ?? dataset.default;
 
+function othersLike({ dataset }) {
+  return (groups.get(dataset.group) ?? []).filter(({ row, name }) => !singly.has(row + name) && row + name !== dataset.row + dataset.doubt);
+}
+
 function showReplies() {
   for (const doubt of list.querySelectorAll(".doubt")) {
     for (const radio of doubt.querySelectorAll("input")) radio.checked = radio.value === chosen(doubt);
-    doubt.querySelector("button").disabled = !chosen(doubt);
+    const [button, count] = [doubt.querySelector("button"), othersLike(doubt).length];
+    button.querySelector("span").textContent = `(${count})`;
+    button.hidden = !count;
+    button.disabled = !chosen(doubt);
   }
 }
 
 function complete(cards) {
   for (const image of cards.querySelectorAll("img")) image.src = preview.plates[image.getAttribute("src").split(",")[1]];
   for (const card of cards.children) card.querySelector(".held").hidden = !preview.held.includes(card.dataset.place);
-  for (const doubt of cards.querySelectorAll(".doubt")) {
-    const [button, count] = [doubt.querySelector("button"), groups.get(doubt.dataset.group).length];
-    button.textContent = button.textContent.replace("{n}", count);
-    button.hidden = count < 2;
-  }
 }
 
 function showPagers(pages) {
@@ -90,6 +93,7 @@ export function watchCards({ onReply, onFailure }) {
   list.addEventListener("change", ({ target }) => {
     const { row, doubt } = target.closest(".doubt").dataset;
     reply(row, doubt, target.value);
+    singly.add(row + doubt);
     showReplies();
     onReply();
   });
@@ -97,7 +101,8 @@ export function watchCards({ onReply, onFailure }) {
     const doubt = target.closest("button")?.closest(".doubt");
     if (!doubt) return;
     const choice = chosen(doubt);
-    for (const { row, name } of groups.get(doubt.dataset.group)) reply(row, name, choice);
+    reply(doubt.dataset.row, doubt.dataset.doubt, choice);
+    for (const { row, name } of othersLike(doubt)) reply(row, name, choice);
     showReplies();
     onReply();
   });
