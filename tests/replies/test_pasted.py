@@ -141,7 +141,7 @@ def test_a_long_line_of_bars_is_read_to_its_end():
 def test_all_that_stands_under_a_heading_is_kept_for_the_archive():
     first = "<think>Lobes?</think>\nAnswer: B\n1. x = 2\nFor the third one, who knows."
 
-    blocks = item_blocks(f"Sure.\r\n**Item 1: Lobes**\r\n{first}\nItem 2: C\nItem 1: D")
+    blocks = item_blocks(f"Sure.\r\n**Item 1: Lobes**\r\n{first}\nItem 2: C\nItem 1: D", [1, 2])
 
     assert blocks == {1: [f"Lobes\n{first}", "D"], 2: ["C"]}
 

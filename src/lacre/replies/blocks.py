@@ -1,17 +1,20 @@
 """Cutting a reply about several items into blocks, each about one.
 
-The cut goes by the reply's shape alone. It knows nothing of the items, and reads no answer.
+The cut goes by the reply's shape alone. Of the items it knows only the numbers.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
 from lacre.replies import numbering
+from lacre.replies.headings import Heading, read_heading
 from lacre.replies.numbered_tables import is_row, read_table
-from lacre.replies.numbering import Entry, Heading, declares, is_terse, opens_with_a_label
+from lacre.replies.numbering import Entry, declared, is_terse, opens_with_a_label
+from lacre.replies.outline import Outline, outline
+from lacre.replies.prose import lines_aloud, uncited
 
 
 @dataclass
@@ -21,138 +24,171 @@ class Block:
     is_answered: bool = False
     is_complete: bool = False
     """An entry such as "3. B", which the next blank line ends."""
-    inner: list[Entry] = field(default_factory=list)
+    inner: list["Block"] = field(default_factory=list)
     """Entries met inside: mere working if the block goes on to declare its own answer."""
     may_be_working: bool = False
     """As "2 → 3" may be, when it stood inside another item's block."""
+    is_unsure: bool = False
+    """Whether its heading may be no more than a line of the block before."""
+    rivals: list[Heading] = field(default_factory=list)
+    """Lines inside that may head another item, and so own the answer."""
+    declarations: list[str] = field(default_factory=list)
+    """Lines that declare an answer, with any between its end and the next block."""
 
     @property
     def text(self) -> str:
         return "\n".join(self.lines).strip()
 
+    @property
+    def gives_an_answer(self) -> bool:
+        return bool(self.declarations) or (is_terse(self.lines[0]) and not self.may_be_working)
+
     def add(self, line: str) -> None:
         words = len(line.split())
-        if words and declares(line):
+        if words and declared(line):
             self.is_answered, self.inner = True, []
+            self.declarations.append(line)
         elif (words == 1 or (words and not any(self.lines[-2:]))) and opens_with_a_label(line):
-            self.is_answered, self.is_complete = True, not self.heading.word
+            self.is_answered, self.is_complete = True, self.heading.is_bare
+            if words == 1 or not self.lines:
+                self.declarations.append(line)
         self.lines.append(line)
 
 
-def cut(reply: str) -> list[Block]:
+def cut(reply: str, numbers: Collection[int]) -> list[Block]:
     """In the reply's order. An item may have several blocks, or none."""
-    cutter, placed = _Cutter(), enumerate(numbering.lines_of(reply))
-    for are_rows, group in groupby(placed, key=lambda it: is_row(it[1])):
-        lines = dict(group)
-        if are_rows and (entries := read_table(list(lines.values()))) is not None:
-            cutter.take_list(entries, "\n".join(lines.values()))
-        else:
-            for place, line in lines.items():
-                cutter.take_line(place, line)
+    said = lines_aloud(numbering.lines_of(reply))
+    loose, tables = _without_tables(said)
+    cutter = _Cutter(outline(loose, numbers))
+    for place, line in said.items():
+        if place in tables:
+            cutter.take_list(*tables[place])
+        elif place in loose:
+            cutter.take_line(place, line)
     cutter.close()
     return cutter.blocks
 
 
-def item_blocks(reply: str, numbers: Collection[int] = range(10_000)) -> dict[int, list[str]]:
-    """All that stands under each heading such as "Item 3", by that number."""
+def item_blocks(reply: str, numbers: Collection[int]) -> dict[int, list[str]]:
+    """All that stands under the headings that `cut` goes by. A mere list of answers has none.
+
+    Thinking that comes before them all is cut by headings of its own.
+    """
     lines, texts = numbering.lines_of(reply), defaultdict(list)
-    headings = [block.heading for block in cut(reply) if block.heading.word]
+    said = lines_aloud(lines)
+    spoken = _reasoned(said, numbers)
+    before = range(spoken[0].place if spoken else 0)
+    thought = {at: uncited(lines[at]) for at in before if at not in said}
+    headings = [*_reasoned(thought, numbers), *spoken]
     for heading, after in zip_longest(headings, headings[1:]):
-        under = lines[heading.place + 1 : after.place if after else None]
-        texts[heading.number].append("\n".join([heading.rest, *under]))
-    return {number: own for number, own in texts.items() if number in numbers}
+        if heading.number in numbers:
+            own = read_heading(heading.place, lines[heading.place]) or heading
+            under = lines[heading.place + 1 : after.place if after else None]
+            texts[heading.number].append("\n".join([own.rest, *under]))
+    return dict(texts)
+
+
+def _reasoned(lines: Mapping[int, str], numbers: Collection[int]) -> list[Heading]:
+    """The headings, less those of a list that only sums them up."""
+    found = outline(_without_tables(lines)[0], numbers).headings.values()
+    reasoned = {it.number for it in found if not _is_an_entry(it)}
+    return [it for it in found if reasoned and not (_is_an_entry(it) and it.number in reasoned)]
+
+
+def _is_an_entry(heading: Heading) -> bool:
+    return heading.is_bare and is_terse(heading.rest)
+
+
+def _without_tables(
+    lines: Mapping[int, str],
+) -> tuple[dict[int, str], dict[int, tuple[list[Entry], str]]]:
+    """The lines that are in no table, and each table's entries and text, by where they start."""
+    loose, tables = {}, {}
+    for are_rows, group in groupby(lines.items(), key=lambda it: is_row(it[1])):
+        placed = dict(group)
+        if are_rows and (entries := read_table(list(placed.values()))) is not None:
+            tables[min(placed)] = entries, "\n".join(placed.values())
+        else:
+            loose.update(placed)
+    return loose, tables
 
 
 class _Cutter:
-    def __init__(self) -> None:
+    """Given the headings, it finds the lists, tables and sentences that answer other items."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
         self.blocks: list[Block] = []
         self.block: Block | None = None
-        self.seen: set[int] = set()
-        self.step = 0
         self.is_summing_up = False
 
     def take_line(self, place: int, line: str) -> None:
-        heading, entries = numbering.read_heading(place, line), numbering.read_entries(line)
+        entries, stray = numbering.read_entries(line), self.outline.strays.get(place)
         is_in_a_list = not self.block or self.block.is_complete
-        if len(entries) > 1 or (entries and not heading):
+        if heading := self.outline.headings.get(place):
+            self._open(heading, entries)
+        elif stray and stray.is_bare:
+            self._take_numbered(stray, entries)
+        elif entries and not stray and (len(entries) > 1 or not _may_be_a_value(line)):
             self.take_list(entries, line)
-        elif heading and heading.word and self._heads_an_item(heading):
-            self._open(heading, heading.rest)
-        elif heading and not heading.word and (heading.mark or (entries and is_in_a_list)):
-            is_bare = entries and not declares(heading.rest)
-            self._take_numbered(heading, line, entries[0][1] if is_bare else heading.rest)
+        elif entries and not stray and is_in_a_list:
+            self.close()
+            number, text = entries[0]
+            self.blocks.append(Block(Heading(number, line=line), [text], is_unsure=True))
         else:
-            self._take_prose(line)
+            self._take_prose(line, stray)
 
-    def take_list(self, entries: list[Entry], text: str) -> None:
+    def take_list(self, entries: list[Entry], text: str, *, is_sure: bool = False) -> None:
         block = self.block
-        if block and (not block.is_answered or (block.heading.word and not self.is_summing_up)):
-            block.inner += entries
+        if block and not (block.is_answered and (block.heading.is_bare or self.is_summing_up)):
+            block.inner += _listed(entries, is_sure=is_sure or self.is_summing_up)
             if not (block.is_answered or any(_is_a_letter(it) for _, it in entries)):
                 block.lines.append(text)
         elif entries:
             self.close()
-            self._add(entries)
+            self.blocks += _listed(entries)
 
     def close(self) -> None:
         if block := self.block:
             self.blocks.append(block)
             # A lone "2. tin" may be the block's own answer.
-            if block.is_answered or len(block.inner) != 1 or _is_a_letter(block.inner[0][1]):
-                self._add(block.inner, are_inner=True)
+            if block.is_answered or len(block.inner) != 1 or not block.inner[0].may_be_working:
+                self.blocks += block.inner
         self.block = None
 
-    def _add(self, entries: list[Entry], *, are_inner: bool = False) -> None:
-        for number, text in entries:
-            is_doubtful = are_inner and not _is_a_letter(text)
-            self.blocks.append(Block(Heading(number), [text], may_be_working=is_doubtful))
-            self.seen.add(number)
-
-    def _open(self, heading: Heading, rest: str) -> None:
+    def _open(self, heading: Heading, entries: list[Entry]) -> None:
         self.close()
-        self.block, self.step = Block(heading), 0
-        self.block.add(rest)
-        self.seen.add(heading.number)
-        self._add(numbering.read_mentions(rest))
+        self.block = Block(heading, is_unsure=heading.place in self.outline.unsure)
+        self.block.add(_rest(heading, entries))
+        self.blocks += _listed(numbering.read_mentions(heading.rest))
 
-    def _heads_an_item(self, heading: Heading) -> bool:
-        """As against "Item 2 had the same rule", or the "Q1 = 5" of some working."""
-        block, is_new = self.block, heading.number not in self.seen
-        if not block or (block.is_answered and (is_new or self.is_summing_up)):
-            return True
-        is_set_off = not heading.rest or heading.mark.strip() not in ("", "=")
-        if heading.word == block.heading.word or heading.names_an_item:
-            return is_set_off or is_new or block.is_answered
-        return is_set_off and not block.heading.names_an_item
-
-    def _take_numbered(self, heading: Heading, line: str, rest: str) -> None:
-        """A line such as "2. ...": an item, or else a step in the reasoning about one."""
-        block, number = self.block, heading.number
-        is_a_step = (number == 1 and bool(self.seen)) or 0 < self.step == number - 1
-        is_inside = block and self._is_inside(block, heading, is_a_step)
-        self.step = 0 if block and is_inside and not block.heading.names_an_item else number
-        if block and is_inside:
-            is_next = number == (block.inner[-1][0] + 1 if block.inner else 1)
-            if declares(rest) and (block.is_answered or (is_next and numbering.read_entries(line))):
-                block.inner.append((number, rest))
-            elif is_terse(rest) and not declares(rest):
-                self.take_list([(number, rest)], line)
+    def _take_numbered(self, stray: Heading, entries: list[Entry]) -> None:
+        """A line such as "2. ..." that is in no run: a list's entry, or a step of the reasoning."""
+        block, rest = self.block, _rest(stray, entries)
+        is_declared = declared(rest) is not None
+        if block and self._is_inside(block, stray):
+            is_next = stray.number == (block.inner[-1].heading.number + 1 if block.inner else 1)
+            is_a_step = stray.place in self.outline.steps
+            if is_declared and not is_a_step and (block.is_answered or (is_next and entries)):
+                block.inner += _listed([(stray.number, rest)], is_sure=False)
+            elif is_terse(rest) and not is_declared:
+                is_alike = stray.style == block.heading.style
+                self.take_list([(stray.number, rest)], stray.line, is_sure=is_alike)
             else:
-                self._take_prose(line)
-        elif is_terse(rest) or declares(rest) or not (is_a_step or number in self.seen):
-            self._open(heading, rest)
+                self._take_prose(stray.line, stray)
+        elif is_terse(rest) or is_declared:
+            self._open(stray, entries)
         else:
             self.close()
 
-    def _is_inside(self, block: Block, heading: Heading, is_a_step: bool) -> bool:
-        if heading.indent > block.heading.indent + 1 and not block.is_complete:
+    def _is_inside(self, block: Block, stray: Heading) -> bool:
+        if stray.style.indent > block.heading.style.indent and not block.is_complete:
             return True
-        if not block.heading.word:
-            return not block.is_answered and heading.mark != block.heading.mark
-        is_next = heading.number == block.heading.number + 1 and not is_a_step
-        return not (block.is_answered and (is_next or self.is_summing_up))
+        if stray.place in self.outline.steps and not (block.is_complete or self.is_summing_up):
+            return True
+        return not (block.is_answered and (block.heading.is_bare or self.is_summing_up))
 
-    def _take_prose(self, line: str) -> None:
+    def _take_prose(self, line: str, stray: Heading | None) -> None:
         block, mentions = self.block, numbering.read_mentions(line)
         if line.strip():
             self.is_summing_up = numbering.SUMMARY.match(line) is not None
@@ -160,9 +196,29 @@ class _Cutter:
             is_over = block.is_complete and not line.strip()
             if is_over or mentions or numbering.ELSEWHERE.search(line):
                 self.close()
-        if self.block and not mentions:
+        if mentions:
+            self.blocks += _listed(mentions)
+        elif self.block:
+            if stray and stray.place in self.outline.unsure:
+                self.block.rivals.append(stray)
             self.block.add(line)
-        self._add(mentions)
+        elif self.blocks and declared(line):
+            self.blocks[-1].declarations.append(line)
+
+
+def _listed(entries: list[Entry], *, is_sure: bool = True) -> Iterator[Block]:
+    for number, text in entries:
+        yield Block(Heading(number), [text], may_be_working=not (is_sure or _is_a_letter(text)))
+
+
+def _rest(heading: Heading, entries: list[Entry]) -> str:
+    is_plain = heading.is_bare and entries and not declared(heading.rest)
+    return entries[0][1] if is_plain else heading.rest
+
+
+def _may_be_a_value(line: str) -> bool:
+    """As "2.5", "3 m" and "2x" may, which only in a list are an item and its label."""
+    return re.match(r"\W{0,8}\d(?!\d* ?[A-Z]$)", line) is not None
 
 
 def _is_a_letter(text: str) -> bool:

@@ -7,11 +7,12 @@ decides. One to several options, or to an option that the item lacks, leaves the
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from string import ascii_uppercase
 from typing import TypeVar
 
+from lacre.notes import Note
 from lacre.replies import cues
 from lacre.replies.labels import Pick, Reply
 from lacre.replies.prose import LONGEST_SENTENCE, to_prose
@@ -38,6 +39,8 @@ class Reading:
     """An option's index or a written text."""
     ground: Ground | None
     """None if there is no commitment, not even to something that cannot be an answer."""
+    doubt: Note | None = field(default=None, compare=False)
+    """Why the answer may not be what was meant."""
 
 
 def extract_choice(reply: str, options: Sequence[str]) -> str | None:
@@ -57,7 +60,7 @@ def read_choice(reply: str, options: Options) -> Reading:
     for ground, finders in _FINDERS.items():
         for find in finders:
             if options and (pick := find(parsed)):
-                return Reading(pick.index, ground)
+                return Reading(pick.index, ground, pick.doubt)
     return Reading(None, None)
 
 
@@ -65,7 +68,8 @@ def _declared(reply: Reply) -> Pick | None:
     """The last "Answer: B" or "la opción correcta es...", with a label or just an option's text."""
     text = reply.prose.text
     for cue in _declarations(reply):
-        if pick := reply.label_at(cue.end()) or _only_text(reply, cue.end()):
+        at = cue.end()
+        if pick := reply.label_after_a_value(at) or reply.label_at(at) or _only_text(reply, at):
             withdrawn = _latest_first(cues.WITHDRAWAL.finditer(text, cue.end()))
             return None if any(reply.label_at(it.end()) == pick for it in withdrawn) else pick
         if cue["field"] and cues.NO_CHOICE.match(text, cue.end()):
@@ -78,6 +82,10 @@ def _alone(reply: Reply) -> Pick | None:
     """A label that starts the last line or the first, outside a list; or just an option's text."""
     text = reply.prose.text
     for start in (text.rfind("\n") + 1, 0):
+        if pick := reply.label_after_a_value(start):
+            beside = _line_start(text, start - 1) if start else text.find("\n") + 1 or len(text)
+            is_torn = cues.SECOND_THOUGHT.search(reply.prose.rest_of_line(start))
+            return Pick(None) if is_torn or reply.label_after_a_value(beside) else pick
         pick = reply.label_at(start, marked=True)
         if pick and _is_an_answer_line(reply, start, pick):
             line = reply.prose.rest_of_line(start)

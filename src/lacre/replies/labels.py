@@ -1,10 +1,12 @@
 """Telling an option's label (B, (b), option 2) from a word, a variable, a quantity or a list."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from string import ascii_uppercase
 
+from lacre.notes import Note
+from lacre.replies.pairs import is_at_odds, value_before_a_label
 from lacre.replies.prose import LONGEST_SENTENCE, Prose
 from lacre.replies.wording import Options, words
 
@@ -34,11 +36,15 @@ _AFTER_A_LABEL = re.compile(
 _PAUSE = re.compile(r" ?(?:[.,:;!?)(\n—。✓✔✅]|- |\Z)| (?:because|since|porque|ya que)\b")
 _LINE_LABEL = re.compile(r"^(?:[-*•] )?(?i:option |opci[oó]n )?\(?([A-Za-z]|\d\d?)[.):]", re.M)
 
+_AT_ODDS = Note("The label and the value beside it disagree. The label was taken.")
+_A_POSITION = Note("The reply gives a number and no letter. It was taken as the option's place.")
+
 
 @dataclass(frozen=True)
 class Pick:
     index: int | None
     """None when the reply commits to something that is not one of the options."""
+    doubt: Note | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -62,14 +68,36 @@ class Reply:
             return None
         own = self.options.wordings[index] if index < len(self.options) else ()
         if own and words(line)[: len(own)] == own and self._is_set_apart(label, rest):
-            return Pick(None if self._adds_another(line, len(own)) else index)
+            if self._adds_another(line, len(own)):
+                return Pick(None)
+            return Pick(index, _AT_ODDS if is_at_odds(line, index, self.options) else None)
         if not self._looks_like_label(label, rest, marked):
             return None
         if not label["noun"] and self._is_option_text(start, name):
             return None
         if _ANOTHER.match(rest) or index >= len(self.options):
             return Pick(None)
-        return Pick(index)
+        if is_at_odds(line, index, self.options):
+            return Pick(index, _AT_ODDS)
+        is_a_guess = name.isdigit() and not (self.options.numbered or label["noun"])
+        return Pick(index, _A_POSITION if is_a_guess else None)
+
+    def label_after_a_value(self, start: int) -> Pick | None:
+        """What "18 (option E)" picks, where the 18 could otherwise pass for a label itself."""
+        value = value_before_a_label(self.prose.rest_of_line(start), self.options)
+        pick = self.label_at(start + len(value), marked=True) if value else None
+        if not value or not pick or pick.index is None:
+            return pick
+        return Pick(pick.index, _AT_ODDS if self._is_another(value, pick.index) else pick.doubt)
+
+    def _is_another(self, value: str, index: int) -> bool:
+        """Beside an option that is only a picture, a number may be a label: "3 (option 2)"."""
+        said = words(value)
+        if self.options.numbered and said == (str(index + 1),):
+            return False
+        if self.options.numbered and not self.options.wordings[index]:
+            return len(said) == 1 and said[0] in map(str, range(1, len(self.options) + 1))
+        return is_at_odds(value.rstrip(" ,-—→=>"), index, self.options)
 
     def is_in_a_list(self, start: int) -> bool:
         """Whether the line at `start` is one of several that start with a label."""

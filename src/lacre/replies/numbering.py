@@ -4,26 +4,28 @@ The patterns step over markup and never remove it, since a written answer needs 
 """
 
 import re
-from dataclasses import dataclass
+from string import ascii_uppercase
 
+from lacre.replies.choice import read_choice
 from lacre.replies.cues import ANSWER, DECLARATION, phrases
 from lacre.replies.labels import NOUN, Reply
-from lacre.replies.prose import to_prose
+from lacre.replies.prose import LONGEST_SENTENCE, to_prose
 from lacre.replies.wording import Options
 
 Entry = tuple[int, str]
 """An item's number, and the few words that answer it."""
 
-_ONLY_AN_ITEM = "[ií]tem|question|pregunta|problema?"
+ONLY_AN_ITEM = "[ií]tem|question|pregunta|problema?"
 ITEM = (
-    rf"(?:(?:{_ONLY_AN_ITEM}|puzzle|matrix|plate|page|ejercicio|matriz|l[aá]mina|p[aá]gina)"
+    rf"(?:(?:{ONLY_AN_ITEM}|puzzle|matrix|plate|page|ejercicio|matriz|l[aá]mina|p[aá]gina)"
     r" ?(?:#|n[o°º]\.?)?|q|#|n[o°º]\.?) ?"
 )
-_MARKUP = r"(?:[*_`$\"}]|\\[()]|\\(?:boxed|textbf|text|mathbf)\{){0,6}"
-_BULLET = r"(?:[-•+>*_`\"| ]|#{1,6} ){0,8}"
-_NUMBER = r"[(\[]?(?P<number>\d{1,4})(?!\d)\]?[*_`\"]{0,3}"
-_MARK = r" ?(?:[-=]>|[.):=→⇒–—．）：-]){1,2}"
-_IS = r"(?:is(?: actually)?|should (?:be|have been)|es|deber[ií]a ser|debe ser|ser[ií]a)"
+MARKUP = r"(?:[*_`$\"}]|\\[()]|\\(?:boxed|textbf|text|mathbf)\{){0,6}"
+_EMOJI = r"\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f300-\U0001faff"
+BULLET = rf"(?:[-•+>*_`\"| {_EMOJI}]|#{{1,6}} ){{0,8}}"
+NUMBER = r"[(\[]?(?P<number>\d{1,4})(?!\d)\]?[*_`\"]{0,3}"
+MARK = r" ?(?:[-=]>|[.):=→⇒–—．）：-]){1,2}"
+IS = r"(?:is(?: actually)?|should (?:be|have been)|es|deber[ií]a ser|debe ser|ser[ií]a)"
 _CORRECTION = (
     r"\b(?:correction|correcci[oó]n|corrijo|rectifico|me equivoqu[eé]|mistake|I was wrong"
     r"|(?:I|to) (?:change|revise|correct)|change my|cambio (?:mi|la|el))\b"
@@ -31,9 +33,9 @@ _CORRECTION = (
 _SUMMARY = r"(?:summary|resumen|(?:final )?answers|answer key|respuestas)"
 
 BLANK = phrases(r"[?–—-]|n/a|blank|en blanco")
-SUMMARY = phrases(rf"{_BULLET}{_SUMMARY}\b.{{0,30}}$")
+SUMMARY = phrases(rf"{BULLET}{_SUMMARY}\b.{{0,30}}$")
 ELSEWHERE = phrases(
-    rf"^{_BULLET}(?:(?:[ií]tems|questions|preguntas) \d|{_CORRECTION}s?[:*_ ]{{0,4}}$)"
+    rf"^{BULLET}(?:(?:[ií]tems|questions|preguntas) \d|{_CORRECTION}s?[:*_ ]{{0,4}}$)"
     r"|\b(?:the \w{1,12}(?:st|nd|rd|th) (?:item|question|puzzle)|for the \w{1,9}(?:st|d|th) one)\b"
 )
 """Talk of other items than the one in hand, without a number that says which."""
@@ -42,64 +44,31 @@ _RUN_ON = phrases(
     rf"[.;] (?=[*_]{{0,2}}{ITEM}\d{{1,4}}[*_]{{0,2}}:)"
     rf"|{ANSWER}[*_]{{0,2}}:[*_ ]{{1,5}}\w{{1,2}}[*_.,;]{{0,3}} (?=[*_]{{0,2}}\d{{1,4}}[.)][*_ ])"
 )
-_HEADING = phrases(
-    rf"{_BULLET}(?P<word>{ITEM})?{_NUMBER}(?! ?[-–.] ?\d{{1,4}} ?:)"
-    rf"(?P<mark>{_MARK}(?!\d)| \|(?= )|(?(word):|\t))?(?:[*_`]{{1,3}}(?= |$))?"
-    rf"(?: {_IS}(?= (?:la )?(?:{NOUN} )?{_MARKUP}\(?(?-i:[A-Z\d])))?"
-)
 _ENTRY = phrases(
-    rf"[*_`\"]{{0,3}}(?:{ITEM})?{_NUMBER}(?:{_MARK}{_MARKUP} ?| ?(?=[a-z?]))"
-    rf"(?:{_MARKUP}(?:(?:{ANSWER}|{NOUN}|la|the)[*: ]{{1,6}}){{0,3}}{_MARKUP}"
-    rf"[(\[]?(?P<label>[^\W\d_]|\d\d?)[)\]]?{_MARKUP}|{BLANK.pattern})"
+    rf"[*_`\"]{{0,3}}(?:{ITEM})?{NUMBER}(?:{MARK}{MARKUP} ?| ?(?=[a-z?]))"
+    rf"(?:{MARKUP}(?:(?:{ANSWER}|{NOUN}|la|the)[*: ]{{1,6}}){{0,3}}{MARKUP}"
+    rf"[(\[]?(?P<label>[^\W\d_]|\d\d?)[)\]]?{MARKUP}|{BLANK.pattern})"
     r"(?P<note> \([^()]{1,80}\))?(?: ?(?:[,;·•]|[./](?!(?<=\d.)\d)) ?| |$)(?:and |y )?"
 )
 _LEAD_IN = phrases(
     rf"(?:[^:]{{0,60}}(?:{_SUMMARY}|{_CORRECTION})[^:]{{0,30}}:[*_]{{0,2}} |[^\d!]{{1,30}}! )?"
-    rf"{_BULLET}(?:\{{ ?)?"
+    rf"{BULLET}(?:\{{ ?)?"
 )
 _MENTION = phrases(
     r"(?P<aside>\b(?:as (?:in|for|with)|like|unlike|como en|que en) (?:in |el |la )?)?"
     rf"(?:\b(?P<word>{ITEM}|(?:answer (?:to|for)|respuesta (?:a|de|del|para)(?: la| el)?) )|\b)"
-    rf"{_NUMBER}(?P<link>(?:,? (?:the |my |la |mi )?{ANSWER})?(?: {_IS}:?| ?(?:[-=]>|[:→])"
+    rf"{NUMBER}(?P<link>(?:,? (?:the |my |la |mi )?{ANSWER})?(?: {IS}:?| ?(?:[-=]>|[:→])"
     r"|(?: (?:from|de) \S{1,6})? (?:to|a|por))[*_]{0,2} )?"
 )
 _CLAUSE_END = phrases(r"[.;](?: |$)|, (?=[^\W\d]{3})| (?:instead|because|since|porque|en vez)\b")
 _AMENDS = phrases(rf"{_CORRECTION}|\b(?:should be|deber[ií]a ser|sorry|actually|perd[oó]n)\b")
-# Any label picks something, if only an option that is not there.
-_PLATE = Options([""])
-
-
-@dataclass(frozen=True)
-class Heading:
-    """The start of a line such as "Item 3: ..." or "3) ...", and the rest of that line."""
-
-    number: int
-    word: str = ""
-    mark: str = ""
-    place: int = 0
-    """Which line of the reply it is."""
-    indent: int = 0
-    rest: str = ""
-
-    @property
-    def names_an_item(self) -> bool:
-        """As against "Q1" or "Matrix 2", which working may hold too."""
-        return re.match(_ONLY_AN_ITEM, self.word) is not None
+_PLATE = Options([""] * len(ascii_uppercase))
 
 
 def lines_of(reply: str) -> list[str]:
     """A line that runs on through several items' blocks is broken between them."""
     spaced = re.sub(r"(?<=\S)[^\S\t\n]+", " ", "\n".join(reply.splitlines()))
     return _RUN_ON.sub("\\g<0>\n", spaced).split("\n")
-
-
-def read_heading(place: int, line: str) -> Heading | None:
-    if not (found := _HEADING.match(line.strip())):
-        return None
-    rest = found.string[found.end() :].replace("**", "", found[0].count("**") % 2).strip()
-    rest = rest.removesuffix(" |")
-    word, indent = (found["word"] or "").lower(), len(line) - len(line.lstrip())
-    return Heading(int(found["number"]), word, found["mark"] or "", place, indent, rest)
 
 
 def read_entries(line: str) -> list[Entry]:
@@ -135,7 +104,8 @@ def read_mentions(line: str) -> list[Entry]:
 def opens_with_a_label(text: str) -> bool:
     """As "B, since..." does, and "A circle" and "1. Look" do not."""
     is_a_step = re.match(r"\W{0,4}\d\d?[.)]\W{1,4}\w", text)
-    return not is_a_step and bool(Reply(to_prose(text), _PLATE).label_at(0, marked=True))
+    reply = Reply(to_prose(text[:LONGEST_SENTENCE]), _PLATE)
+    return not is_a_step and bool(reply.label_after_a_value(0) or reply.label_at(0, marked=True))
 
 
 def is_terse(text: str) -> bool:
@@ -145,9 +115,17 @@ def is_terse(text: str) -> bool:
     )
 
 
-def declares(text: str) -> bool:
+def chooses(text: str) -> bool:
+    """Whether it picks a label in any way, as "It turns → B" does."""
+    return read_choice(text, _PLATE).ground is not None
+
+
+def declared(text: str) -> str | None:
+    """What its last "Answer:" or the like gives, in a form that serves to tell two apart."""
     reply = Reply(to_prose(text), _PLATE)
-    cues = DECLARATION.finditer(reply.prose.text)
-    return any(
-        (cue["field"] and cue.end() < cue.endpos) or reply.label_at(cue.end()) for cue in cues
-    )
+    for cue in reversed(list(DECLARATION.finditer(reply.prose.text))):
+        if pick := reply.label_after_a_value(cue.end()) or reply.label_at(cue.end()):
+            return "?" if pick.index is None else ascii_uppercase[pick.index]
+        if cue["field"] and cue.end() < cue.endpos:
+            return reply.prose.rest_of_line(cue.end())
+    return None

@@ -6,6 +6,7 @@ what keeps reading linear in the reply's length.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 LONGEST_SENTENCE = 600
@@ -15,6 +16,17 @@ READ_AT_EACH_END = 50_000
 _THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad)"
 _THOUGHT_TAG = re.compile(rf"<(/?){_THOUGHT}>|\[(/?)THINK\]", re.IGNORECASE)
 _INVISIBLE = re.compile(r"[\u200b-\u200f\ufeff]")
+_CITATION = re.compile(
+    r"\\?\[cite\\?_(?:start|end)\\?\]"
+    r"| ?(?:\\?\[(?:cite|citation|source|web|file|attached_file|image|page|doc): ?"
+    r"\d[\d, –-]{0,80}\\?\]"
+    r"|\[\^\d{1,3}\^?\]|【[^【】\n]{0,40}†[^【】\n]{0,120}】"
+    r"|:?contentReference\[oaicite:\d{1,4}\](?:\{index=\d{1,4}\})?"
+    r"|\ue200(?:file)?cite[^\ue200\ue201\n]{0,300}\ue201"
+    r"|(?:file)?cite(?:turn\d{1,3}[a-z]{1,9}\d{1,3}){1,9}"
+    r"|\(\[[^\[\]\n]{1,120}\](?:\(https?://[^\s()]{1,500}\)|\[\d{1,3}\])\)"
+    r"|\[\[?\d{1,3}\]?\]\(https?://[^\s()]{1,500}\))"
+)
 _BIBLIOGRAPHY = re.compile(
     r"\n[#* ]{0,8}(?:references|referencias|bibliograf[ií]a|bibliography)[:* ]{0,5}\n", re.I
 )
@@ -27,7 +39,9 @@ _REWRITES = [
         (r"\\(?:text|math)(?:bf|rm|it|sf|tt)?\b|\\(?:left|right|displaystyle)\b", ""),
         (r"\\[()\[\]]|</?(?:i|em|u|p|sub|sup)>|[$`{}]", ""),
         (r"\\[,;! ]|\\q?quad\b", " "),
-        (r"(?<=[.\]:])\[\d{1,3}\](?=[\[\s]|\Z)", ""),  # citation marks
+        # A citation that is only a number, where it cannot be a label or an index.
+        (r"(?<=[.\]:])\[\d{1,3}\](?=[\[\s]|\Z)", ""),
+        (r"(?m)(?<=\b[A-Z])(\)?\*{0,2}) ?(?:\[\d[\d, ]{0,20}\] ?){1,9}(?=\.?$)", r"\1"),
         (r"[“”«»]", '"'),
         (r"[‘’]", "'"),
         (r"[−–]", "-"),
@@ -99,19 +113,39 @@ def _both_ends(text: str) -> str:
     return f"{text[:READ_AT_EACH_END]}…\n…{text[-READ_AT_EACH_END:]}"
 
 
+def uncited(text: str) -> str:
+    """Without the marks by which chat products point to a source, which copying leaves in."""
+    return _CITATION.sub("", _INVISIBLE.sub("", text))
+
+
 def aloud(reply: str) -> str:
+    reply = "\n".join(uncited(reply).splitlines())
+    return "\n".join(reply[start:end] for start, end in _spoken(reply))
+
+
+def lines_aloud(lines: Sequence[str]) -> dict[int, str]:
+    """The same, with each line still at its place. A line that is all thinking is left out."""
+    reply, said = "\n".join(map(uncited, lines)), dict[int, list[str]]()
+    place = counted = 0
+    for start, end in _spoken(reply):
+        place, counted = place + reply.count("\n", counted, start), start
+        for at, line in enumerate(reply[start:end].split("\n"), place):
+            said.setdefault(at, []).append(line)
+    return {at: " ".join(filter(None, parts)) for at, parts in said.items()}
+
+
+def _spoken(reply: str) -> list[tuple[int, int]]:
     """What is outside thinking tags. Some servers drop the opening tag; a cut reply has no end."""
-    reply = "\n".join(_INVISIBLE.sub("", reply).splitlines())
-    kept: list[str] = []
+    kept: list[tuple[int, int]] = []
     start, thinking = 0, False
     for tag in _THOUGHT_TAG.finditer(reply):
         closing = bool(tag[1] or tag[2])
         if closing and not thinking:
             kept.clear()
         elif not closing and not thinking:
-            kept.append(reply[start : tag.start()])
+            kept.append((start, tag.start()))
         start, thinking = tag.end(), not closing
-    return "\n".join(kept if thinking else [*kept, reply[start:]])
+    return kept if thinking else [*kept, (start, len(reply))]
 
 
 def _is_cheap_to_normalise(text: str) -> bool:

@@ -1,15 +1,16 @@
 """The final answer in a block. A reply by API is one block, and one from a chat is cut first."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from lacre.answers.forms import Form
 from lacre.items.item import Item
 from lacre.notes import Note
 from lacre.replies.blocks import Block, cut
-from lacre.replies.choice import Ground, Reading, read_choice
+from lacre.replies.choice import MOST_CUES, Ground, Reading, read_choice
 from lacre.replies.numbering import BLANK
-from lacre.replies.prose import aloud
+from lacre.replies.prose import aloud, without_markup
+from lacre.replies.unnumbered import unnumbered_lists
 from lacre.replies.wording import Options
 from lacre.replies.written import read_written
 from lacre.terms import Labels
@@ -42,29 +43,94 @@ def read_pasted(reply: str, items: Mapping[int, Item]) -> dict[int, int | str]:
 
 def read_with_doubts(reply: str, items: Mapping[int, Item]) -> Pasted:
     """What is stated later replaces what was said before. A hedge leaves its item unread."""
+    blocks = cut(reply, items)
+    wanted = {number: _wanted(item) for number, item in items.items()}
+    pasted = _by_numbers(blocks, wanted)
+    if outside := sorted({it.heading.number for it in blocks if it.gives_an_answer} - set(items)):
+        wording = "The reply answers item {number}, which is not in this batch. Check its numbers."
+        pasted.remarks.append(Note(wording, number=outside[0]))
+    has_numbers = any(it.gives_an_answer and not it.is_unsure for it in blocks)
+    if has_numbers or set(pasted.answers) - set(pasted.doubts):
+        return pasted
+    return _by_order(aloud(reply), wanted, pasted)
+
+
+def _by_numbers(blocks: list[Block], wanted: Mapping[int, Options | Form]) -> Pasted:
     read: dict[int, Reading] = {}
-    doubts = {}
-    for block in cut(aloud(reply)):
-        number = block.heading.number
-        if number in items and (new := _read_about(items[number], block)).ground:
-            old = read.get(number, new)
-            if new.ground == Ground.STATED or old.ground == Ground.IMPLIED:
-                is_in_doubt = block.may_be_working and old.answer != new.answer
-                read[number] = Reading(None, new.ground) if is_in_doubt else new
-                if old.answer not in (None, new.answer):
-                    doubts[number] = Note("The reply answers this item twice, differently.")
+    doubts: dict[int, Note] = {}
+    for block in blocks:
+        if (number := block.heading.number) not in wanted:
+            continue
+        new = _read_about(wanted[number], block)
+        old = read.get(number, new)
+        if not new.ground or (new.ground == Ground.IMPLIED and old.ground == Ground.STATED):
+            continue
+        is_in_doubt = block.may_be_working and old.answer != new.answer
+        read[number] = Reading(None, new.ground) if is_in_doubt else new
+        lines = [it for it in block.declarations[-MOST_CUES:] if it != block.text]
+        said = [old, *(read_block(line, wanted[number]) for line in lines)]
+        if any(it.answer is not None and not _are_alike(it, new) for it in said):
+            doubts[number] = Note("The reply answers this item twice, differently.")
+        elif doubt := new.doubt or next((it.doubt for it in said if it.doubt), None):
+            doubts.setdefault(number, doubt)
     answers = {number: it.answer for number, it in sorted(read.items()) if it.answer is not None}
-    return Pasted(answers, doubts, [])
+    implied = Note("The reply gives no label. The answer was read from its words.")
+    all_doubts = {n: implied for n in answers if read[n].ground == Ground.IMPLIED}
+    all_doubts |= dict(_unclear_cuts(blocks)) | doubts
+    return Pasted(answers, {n: all_doubts[n] for n in sorted(all_doubts) if n in wanted}, [])
 
 
-def _read_about(item: Item, block: Block) -> Reading:
-    if item.form and block.may_be_working:
+def _unclear_cuts(blocks: list[Block]) -> Iterator[tuple[int, Note]]:
+    """The items on both sides of each line that may or may not be a heading."""
+    for at, block in enumerate(blocks):
+        cuts = [(block, rival) for rival in block.rivals]
+        if block.is_unsure:
+            cuts.append((blocks[max(at - 1, 0)], block.heading))
+        for above, heading in cuts:
+            line = heading.line if len(heading.line) <= 60 else f"{heading.line[:60]}…"
+            doubt = Note(
+                "It is unclear whether “{line}” starts item {number}.",
+                line=line,
+                number=heading.number,
+            )
+            yield from ((above.heading.number, doubt), (heading.number, doubt))
+
+
+def _by_order(reply: str, wanted: Mapping[int, Options | Form], otherwise: Pasted) -> Pasted:
+    """Only a list of just the batch's length is read, and all of it is in doubt."""
+    lists = unnumbered_lists(reply)
+    for texts in lists:
+        if len(texts) != len(wanted):
+            continue
+        read = {n: read_block(it, wanted[n]) for n, it in zip(sorted(wanted), texts, strict=True)}
+        answers = {n: it.answer for n, it in read.items() if it.answer is not None}
+        # A line that answers nothing may be a greeting, with every answer one place out.
+        if answers and all(it.ground == Ground.STATED for it in read.values()):
+            in_order = Note("The reply has no numbers. Its answers were taken in order.")
+            return Pasted(answers, {n: read[n].doubt or in_order for n in answers}, [])
+    if any(len(it) > 1 for it in lists) and not (otherwise.answers or otherwise.remarks):
+        wording = "The reply has no numbers, and its list is not of {asked} answers. None was read."
+        otherwise.remarks.append(Note(wording, asked=len(wanted)))
+    return otherwise
+
+
+def _wanted(item: Item) -> Options | Form:
+    return item.form or Options([it.text for it in item.options], item.labels == Labels.NUMBERS)
+
+
+def _are_alike(one: Reading, other: Reading) -> bool:
+    """Written answers are alike whatever their markup."""
+    return len({without_markup(str(it.answer)).replace(" ", "") for it in (one, other)}) == 1
+
+
+def _read_about(wanted: Options | Form, block: Block) -> Reading:
+    is_written = isinstance(wanted, Form)
+    if is_written and block.may_be_working:
         return Reading(None, None)  # any line of arithmetic could pass for a written answer
-    options = Options([option.text for option in item.options], item.labels == Labels.NUMBERS)
-    reading = read_block(block.text, item.form or options)
-    if reading.ground or block.heading.word or block.may_be_working:
+    reading = read_block(block.text, wanted)
+    if reading.ground or not block.heading.is_bare or block.may_be_working:
         return reading
-    if not block.heading.mark:
+    if not block.heading.line:
         return Reading(None, Ground.STATED)  # a table's "not sure" withdraws an earlier answer
     # A list's last entry, "3. 4 km", may be followed by a "Good luck!".
-    return read_block(block.text.partition("\n")[0], item.form) if item.form else reading
+    return read_block(block.text.partition("\n")[0], wanted) if is_written else reading

@@ -96,8 +96,9 @@ def _pasted(events: list[Event], batch_size: int, items: int) -> dict[int, Said]
     said = {}
     for batch, pastes in batches.items():
         whole = "\n\n".join(pastes)
-        blocks = item_blocks(whole)
-        for number in range(batch * batch_size + 1, min(items, (batch + 1) * batch_size) + 1):
-            own = "\n\n".join(block.strip() for block in blocks.get(number, ()))
+        numbers = range(batch * batch_size + 1, min(items, (batch + 1) * batch_size) + 1)
+        cuts = [item_blocks(paste, numbers) for paste in pastes]
+        for number in numbers:
+            own = "\n\n".join(block.strip() for cut in cuts for block in cut.get(number, ()))
             said[number] = Said(own) if own else Said(whole, is_whole_batch=batch_size > 1)
     return said
