@@ -170,6 +170,20 @@ def test_a_double_click_answers_one_item_and_all_options_spare_an_items_own(edit
     assert shown == ["4", "5", "5"]
 
 
+def test_the_second_half_of_a_double_click_presses_nothing_under_the_dialog(editor, page):
+    editor.upload(a=RED, b=LIME)
+    editor.button("Rotate", 0).dblclick()
+    editor.crop(0, top=10)
+
+    editor.button("Rotate", 1).hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+    editor.answer("aa")
+    editor.seal()
+    assert [item["cut"]["turn"] for item in editor.plans[-1]["items"]] == [180, 0]
+
+
 def test_files_are_added_at_the_end_and_a_lost_reply_seals_nothing_twice(editor, page, empty_draft):
     editor.upload(z=RED, y=LIME)
     editor.answer("ab")

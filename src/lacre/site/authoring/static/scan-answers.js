@@ -53,8 +53,7 @@ function show() {
     ...Array.from({ length: card.options }, (_, index) => {
       const button = document.createElement("button");
       button.textContent = job.labels === "letters" ? LETTERS[index] : index + 1;
-      // The second half of a double click would answer the next item, unseen.
-      button.addEventListener("click", (event) => event.detail < 2 && choose(index));
+      button.addEventListener("click", () => choose(index));
       return button;
     }),
   );

@@ -111,8 +111,7 @@ const placeOf = (event) => [...list.children].indexOf(event.target.closest(".pag
 
 list.addEventListener("click", (event) => {
   const action = event.target.dataset.do;
-  // The second half of a double click would undo the first, or fall on a card that has slid there.
-  if (!action || (event.detail > 1 && action !== "turn")) return;
+  if (!action) return;
   const at = placeOf(event);
   const card = cards[at];
   const done = (next, focusOn = at) => change(next, focusOn, `[data-do=${action}]`);

@@ -9,6 +9,7 @@ class Refusal extends Error {}
 const batches = []; // the files, as they were chosen together
 let attempt = {}; // the last plan sent, and its ticket
 let unsaved = false;
+let mayRepeat = false;
 
 // Answering adds an entry to the history, so that Back returns to the pages and loses nothing.
 function goTo(step) {
@@ -138,6 +139,20 @@ byId("confirm").addEventListener("submit", (event) => {
   event.preventDefault();
   busyWith("confirm", say("sealing"), seal);
 });
+// The second half of a double click falls on whatever the first brought there: the next item's
+// answer, another card, a button under the dialog. Only turning and undoing are meant to repeat.
+addEventListener(
+  "click",
+  (event) => {
+    const repeats = event.target.matches("[data-do=turn], #turn-all, #undo, #redo");
+    if (event.detail < 2) mayRepeat = repeats;
+    else if (!(mayRepeat && repeats)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 addEventListener("popstate", () => unsaved && byId("busy").hidden && goTo("arrange"));
 goTo("choose");
