@@ -9,8 +9,10 @@ from playwright.sync_api import expect
 from lacre.matrices import read_matrix
 from lacre.matrices.spec import Cell, Layout
 from lacre.pages.translation import gettext, speaking
+from lacre.site.authoring.own_items import delete_item
 from lacre.site.models import Exam, Item
 from tests import axe
+from tests.browsing import Line
 from tests.site.authoring.test_composer import fields, sealed_option
 from tests.site.cast import client_of, make_user, sign_in
 
@@ -81,25 +83,6 @@ def test_an_author_composes_seals_and_reopens_a_matrix(page, site, operator, lan
     assert [{"layers": layers(page, square)} for square in (8, 9, 10)] == stored
 
 
-def test_an_older_tab_replaces_a_newer_matrix_only_when_told_to(page, site, operator):
-    client_of(operator).post(reverse("compose"), fields())
-    address = reverse("recompose", args=[Item.objects.get().pk])
-    sign_in(page, site, operator)
-    page.goto(site + address)
-    client_of(operator).post(address, fields())
-
-    page.check("#warranted")
-    seal(page, "B", "B")
-    expect(page.locator("#fault")).to_contain_text("Version 2")
-    assert Item.objects.get().version == 2
-    axe.check(page)
-    page.check("#replace-newer")
-    with page.expect_navigation():
-        seal(page, "B", "B")
-
-    assert Item.objects.get().version == 3
-
-
 def test_the_keyboard_alone_edits_and_leaving_is_questioned(page, site, operator):
     sign_in(page, site, operator)
     page.goto(site + reverse("compose"))
@@ -121,6 +104,70 @@ def test_the_keyboard_alone_edits_and_leaving_is_questioned(page, site, operator
     with page.expect_event("dialog") as asked:
         page.evaluate("setTimeout(() => location.reload())")
     assert (asked.value.type, layers(page, 4)) == ("beforeunload", pasted)
+
+
+@pytest.fixture
+def reopen(page, site, operator):
+    """Opens a sealed matrix in `page`, and redraws its first cell."""
+    client_of(operator).post(reverse("compose"), fields())
+
+    def visit():
+        sign_in(page, site, operator)
+        page.goto(site + reverse("recompose", args=[Item.objects.get().pk]))
+        page.click("#clear")
+        page.check("#shape-star")
+        page.check("#warranted")
+        return Item.objects.get()
+
+    return visit
+
+
+def first_shapes():
+    return [read_matrix(it.spec).cells[0].layers[0].shape for it in Item.objects.all()]
+
+
+def test_an_older_tab_replaces_a_newer_version_only_when_told_to(page, operator, reopen):
+    item = reopen()
+    client_of(operator).post(reverse("recompose", args=[item.pk]), fields(first=1, second=1))
+
+    seal(page, "A", "A")
+
+    expect(page.locator("#fault")).to_contain_text("Version 2 of this item was sealed")
+    expect(page.get_by_role("link", name="See version 2")).to_be_visible()
+    assert (Item.objects.get().version, first_shapes() == ["star"]) == (2, False)
+    axe.check(page)
+    page.get_by_label("Replace that version").check()
+    with page.expect_navigation():
+        seal(page, "A", "A")
+    assert (Item.objects.get().version, first_shapes()) == (3, ["star"])
+
+
+def test_a_matrix_that_was_deleted_meanwhile_is_sealed_as_a_new_one(page, operator, reopen):
+    delete_item(reopen(), actor=operator)
+
+    seal(page, "A", "A")
+
+    expect(page.locator("#fault")).to_contain_text("deleted meanwhile")
+    with page.expect_navigation():
+        seal(page, "A", "A")
+    assert first_shapes() == ["star"]
+
+
+def test_a_double_click_seals_once_and_nothing_can_be_drawn_meanwhile(page, reopen):
+    line = Line(page, "**/compose/again/**")
+    reopen()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog"):
+        page.get_by_role("link", name="Español").click(no_wait_after=True)
+    for name in ("#first", "#second"):
+        page.select_option(name, label="A")
+
+    with page.expect_navigation(), line.held():
+        page.dblclick("#submit")
+        page.locator("#clear").click(force=True)
+        drawn = layers(page, 0)
+
+    assert (len(drawn), Item.objects.get().version, first_shapes()) == (1, 2, ["star"])
 
 
 def test_whatever_the_pickers_offer_is_a_valid_cell(page, site, operator):

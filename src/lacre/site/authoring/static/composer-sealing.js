@@ -5,6 +5,7 @@ import { isUntouched, options, spec } from "./composer-work.js";
 const answers = [byId("first"), byId("second")];
 let offered = "";
 let sealed = false;
+let address = location.pathname;
 
 // An answer chosen before the options changed may no longer be the one meant, so it is dropped.
 export function offerAnswers() {
@@ -42,19 +43,29 @@ byId("preview").addEventListener("click", async () => {
   byId("proof").showModal();
 });
 
+// A refusal may name the item that stands in the way, or another address to seal at.
+function showWayOn({ link, wording, version, address: other }) {
+  address = other ?? address;
+  byId("in-the-way").hidden = !link;
+  if (link) Object.assign(byId("in-the-way").firstElementChild, { href: link, textContent: wording });
+  if (version) Object.assign(byId("replace-newer"), { value: version, checked: false });
+  if (version || other) byId("newer").hidden = !version;
+}
+
 byId("seal").addEventListener("submit", async (event) => {
   event.preventDefault();
+  if (byId("composer").inert) return;
   const fields = Object.fromEntries(new FormData(event.target));
+  if (byId("replace-newer").checked) fields.version = byId("replace-newer").value;
   for (const select of answers) select.value = "";
-  const { next, version } = await send(byId("submit"), location.pathname, fields);
-  if (version) {
-    // Once ticked, it is sent in place of the version that this page opened.
-    Object.assign(byId("replace-newer"), { value: version, checked: false });
-    byId("newer").hidden = false;
+  byId("composer").inert = true; // whatever was drawn now would not be sealed
+  const reply = await send(byId("submit"), address, fields);
+  if (!reply.next) {
+    byId("composer").inert = false;
+    return showWayOn(reply);
   }
-  if (!next) return;
   sealed = true;
-  location.replace(next); // so that Back cannot bring up the options in their first order
+  location.replace(reply.next); // so that Back cannot bring up the options in their first order
 });
 
 addEventListener("beforeunload", (event) => {

@@ -18,7 +18,9 @@ from lacre.pages.translation import _, explain, gettext
 from lacre.site.authoring import composing
 from lacre.site.authoring.forms.composer import PlateForm, SealForm
 from lacre.site.authoring.forms.item import read_version
-from lacre.site.authoring.storing import NewerVersionError, keep_item
+from lacre.site.authoring.own_items import was_deleted
+from lacre.site.authoring.storing import keep_item
+from lacre.site.authoring.views.item_form import way_on
 from lacre.site.intake import readers
 from lacre.site.intake.apart import apart
 from lacre.site.intake.door import take_in
@@ -31,6 +33,9 @@ from lacre.terms import Labels, Pool
 @sensitive_post_parameters()
 @for_authors
 def compose(request: HttpRequest, actor: User, item_id: str | None = None) -> HttpResponse:
+    if request.method == "POST" and item_id and was_deleted(item_id, actor=actor):
+        fault = _("This matrix was deleted meanwhile. Seal it again to keep it as a new item.")
+        return JsonResponse({"fault": fault, "address": reverse("compose")}, status=404)
     item = get_object_or_404(actor.items.exclude(spec=""), pk=item_id) if item_id else None
     if request.method == "POST":
         return _seal(request, actor, item)
@@ -76,8 +81,6 @@ def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> HttpResp
         pool = Pool(replacing.pool if replacing else given["pool"])
         sealed = take_in(read, pool=pool, warranted=given["warranted"], actor=actor)
         item = keep_item(sealed, replacing, read_version(request.POST))
-    except NewerVersionError as error:
-        return JsonResponse({"fault": explain(error), "version": error.newer.version}, status=400)
     except InputError as error:
         return _refusal(error)
     messages.success(request, _("The matrix is sealed, with its options shuffled."))
@@ -98,4 +101,4 @@ def _refusal(error: InputError) -> HttpResponse:
         name: explain(value) if isinstance(value, LacreError) else value
         for name, value in error.values.items()
     }
-    return JsonResponse({"fault": gettext(error.wording, **values)}, status=400)
+    return JsonResponse({"fault": gettext(error.wording, **values), **way_on(error)}, status=400)

@@ -41,12 +41,12 @@ def _in_json(view: Callable[..., dict[str, str]]) -> Callable[..., HttpResponse]
         try:
             return JsonResponse(view(*arguments, **parts))
         except InputError as error:
-            return JsonResponse({"error": explain(error), **_way_on(error)}, status=400)
+            return JsonResponse({"error": explain(error), **way_on(error)}, status=400)
 
     return answer
 
 
-def _way_on(error: InputError) -> dict[str, object]:
+def way_on(error: InputError) -> dict[str, object]:
     """A link to the item that stands in the way, and the version that the author may replace."""
     if isinstance(error, NewerVersionError):
         row, wording = error.newer, _("See version {number}", number=error.newer.version)
