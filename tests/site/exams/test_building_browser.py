@@ -231,8 +231,9 @@ def test_items_are_shown_by_their_words_and_formulas(site, page, operator, empty
     choose_items(empty_draft, [item.pk for item in items], actor=operator)
     sign_in(page, site, operator)
 
-    for route in ("test", "choose-items"):
-        page.goto(site + reverse(route, args=[empty_draft.pk]))
+    addresses = [reverse(route, args=[empty_draft.pk]) for route in ("test", "choose-items")]
+    for address in (*addresses, reverse("log")):
+        page.goto(site + address)
         axe.check(page)
         shown = page.inner_text("main")
         assert ("Some words" in shown, "\\" in shown, "**" in shown) == (True, False, False)

@@ -1,7 +1,10 @@
 """The operator's overview, the desk's keys, the log and the practice sets."""
 
+from collections.abc import Iterable
+
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -15,7 +18,7 @@ from lacre.site.exams.overview import tests_of
 from lacre.site.exams.practice_sets import RECIPES, generate_practice_sets, missing_sets
 from lacre.site.exams.views.older_tabs import showing, shown_in
 from lacre.site.intake.keys import current_keys
-from lacre.site.models import Item, User
+from lacre.site.models import Item, LogEntry, User
 from lacre.site.review.exchange import waiting_reviews
 from lacre.site.review.near_duplicates import near_duplicates
 from lacre.site.sittings.online import close_overdue
@@ -59,7 +62,16 @@ def keys(request: HttpRequest, actor: User) -> HttpResponse:
 @for_operators
 def log_page(request: HttpRequest, actor: User) -> HttpResponse:
     page = Paginator(log.entries(actor=actor), _LOG_PAGE).get_page(request.GET.get("page"))
-    return render(request, "exams/log.html", {"page": page, "wording": dict(log.Action.choices)})
+    context = {"page": page, "wording": dict(log.Action.choices), "items": _items_named(page)}
+    return render(request, "exams/log.html", context)
+
+
+def _items_named(entries: Iterable[LogEntry]) -> dict[str, Item]:
+    """By subject. The log holds only a reference, since it outlives the item, and a version."""
+    subjects = {entry.subject for entry in entries if entry.action == log.Action.SEALED_ITEM}
+    items = Item.objects.annotate(ref=Left("pk", 8)).filter(ref__in={it[:8] for it in subjects})
+    by_ref = {item.ref: item for item in items}
+    return {subject: by_ref[subject[:8]] for subject in subjects if subject[:8] in by_ref}
 
 
 @for_operators
