@@ -69,6 +69,8 @@ def test_a_sitter_through_a_dropped_connection_a_reload_and_the_deadline(
                 page.keyboard.press(key)
         saving_is(page, "unsaved")
         axe.check(page)
+        # What a page sends as it goes slips past a route, so that is cut too.
+        page.evaluate("() => { fetch = () => Promise.reject(new TypeError()) }")
         page.reload()
         saving_is(page, "unsaved")
         expect(chosen(page)).to_have_text("C")

@@ -90,13 +90,16 @@ def _start_benchmark(exam: Exam, actor: User, *, insider: bool) -> OnlineSitting
     return sitting
 
 
-def start_practice(exam: Exam, *, player: Player) -> OnlineSitting:
-    """Start the clock, or return the sitting that is already running."""
-    return _start_practice(exam, player, may_rank=would_rank(exam, player))
+def start_practice(exam: Exam, *, player: Player, to_rank: bool = False) -> OnlineSitting:
+    """Start the clock, or return the sitting that is already running.
+
+    `to_rank` is for a player who was told that it would, and who has only one first sight.
+    """
+    return _start_practice(exam, player, may_rank=would_rank(exam, player), to_rank=to_rank)
 
 
 @transaction.atomic
-def _start_practice(exam: Exam, player: Player, *, may_rank: bool) -> OnlineSitting:
+def _start_practice(exam: Exam, player: Player, *, may_rank: bool, to_rank: bool) -> OnlineSitting:
     lock(exam)
     if exam.pool != Pool.PRACTICE or not player.visitor:
         raise PermissionDenied
@@ -105,6 +108,10 @@ def _start_practice(exam: Exam, player: Player, *, may_rank: bool) -> OnlineSitt
     _require_open(exam)
     check_rate(exam, player, timezone.now())
     first = not exam.online_sittings.filter(player.owns).exists()
+    if to_rank and not (first and may_rank):
+        raise InputError(
+            "The clock has not started. That page was out of date: this sitting would not rank."
+        )
     sitting = _new_sitting(exam, player.user, first=first, ranked=first and may_rank)
     sitting.visitor, sitting.address = player.visitor, "" if player.user else player.address
     sitting.save(force_insert=True)

@@ -72,6 +72,11 @@ export class Link {
     return this.#exchange();
   }
 
+  /** For a page that is going away, and cannot wait its turn: the request outlives it. */
+  flush() {
+    if (this.unsaved.length) this.#send(this.unsaved.slice(0, MAX_BATCH)).catch(() => {});
+  }
+
   /** False if the sitting goes on. It is never finished with a choice still unsent. */
   async finish() {
     await this.#exchange();

@@ -14,6 +14,7 @@ const link = new Link(paper.dataset, { changed: draw, ended: leave });
 
 let current = Number(location.hash.slice(1));
 let leaving = false;
+let wasClicked = false;
 
 const problem = (number) => byId(`problem-${number}`);
 const writings = new Map(); // number → {input, refresh}, for the items without options
@@ -158,6 +159,11 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+// A double click on the link that leads here must not change an answer with its second half.
+paper.addEventListener("click", (event) => {
+  if (event.detail > 1 && !wasClicked) event.stopPropagation();
+  wasClicked = true;
+}, true);
 byId("sheet").addEventListener("click", ({ target }) => {
   if (target.matches(".asked .plate")) target.classList.toggle("enlarged");
   const button = target.closest("button");
@@ -181,7 +187,8 @@ byId("clear").addEventListener("click", () => {
 });
 byId("finish").addEventListener("click", askToFinish);
 byId("keep-going").addEventListener("click", () => dialog.close());
-byId("submit").addEventListener("click", async () => {
+byId("submit").addEventListener("click", async (event) => {
+  if (event.detail > 1) return; // a double click on "Finish", whose dialog opened under the pointer
   byId("submit").disabled = true;
   byId("not-finished").hidden = await link.finish();
   byId("submit").disabled = false;
@@ -189,6 +196,7 @@ byId("submit").addEventListener("click", async () => {
 
 addEventListener("online", () => link.sync());
 document.addEventListener("visibilitychange", () => (!document.hidden || link.unsaved.length) && link.sync());
+addEventListener("pagehide", () => link.flush());
 addEventListener("beforeunload", (event) => {
   if (isOpen() && link.trouble && link.unsaved.length) event.preventDefault();
 });

@@ -57,9 +57,8 @@ def play(request: HttpRequest, exam_id: str) -> HttpResponse:
     refusal = None
     if request.method == "POST":
         try:
-            return remember(
-                redirect("sitting", online.start_practice(exam, player=player).pk), token
-            )
+            sitting = online.start_practice(exam, player=player, to_rank="to_rank" in request.POST)
+            return remember(redirect("sitting", sitting.pk), token)
         except InputError as error:
             refusal = error
     context = {
