@@ -4,11 +4,23 @@ import re
 
 import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option
 from lacre.site.models import Review
-from tests.site.cast import client_of, make_open_test, make_user, seal_item, text_of, write_item
+from tests import axe
+from tests.browsing import follow
+from tests.site.cast import (
+    client_of,
+    make_draft,
+    make_open_test,
+    make_user,
+    seal_item,
+    sign_in,
+    text_of,
+    write_item,
+)
 
 
 @pytest.fixture
@@ -32,51 +44,62 @@ def words(html):
     return re.sub(r"<[^>]*>", "", html)
 
 
-def test_items_are_named_by_their_words_and_told_apart(author, signed_in):
+@pytest.mark.browser
+def test_items_are_named_by_their_words_and_told_apart(site, page, author, operator):
     text = "Read **this** with care. " * 8 + r"Is $\frac{1}{2}$ more?"
-    first, _ = (
-        seal_item(
-            Item(id=new_id(), origin="written", text=text, options=[Option(text=it) for it in own]),
-            0,
-            author,
-        )
-        for own in (["yes", "no"], ["always", "never"])
-    )
+    for own in (["yes", "no"], ["always", "never"]):
+        options = [Option(text=it) for it in own]
+        seal_item(Item(id=new_id(), origin="written", text=text, options=options), 0, author)
 
-    listed, own = pages(author, first)
-    reviews = text_of(signed_in.get(reverse("reviews")))
-    deleting = text_of(client_of(author).get(reverse("delete-item", args=[first.pk])))
+    def is_plain():
+        expect(page.locator("main .maths").first).to_be_visible()
+        assert not re.search(r"\*\*|frac", page.inner_text("main") + page.title())
+        axe.check(page)
 
-    assert "<title>Read this" in own
-    assert words(re.search("<h1.*</h1>", own)[0]).startswith("Read this with care.")
-    for page in (listed, own, reviews, deleting):
-        assert 'class="maths"' in page
-        assert not re.search(r"\*\*|frac", words(page))
-    assert all("yes · no" in page and "always · never" in page for page in (listed, reviews))
-
-
-def test_an_author_is_told_of_a_flag_and_what_to_do(author):
-    item = write_item(author)
-    reviewed(item, flags=["unclear_plate"])
-
-    listed, own = pages(author, item)
-
-    assert 'id="flagged"' in listed and "Unclear plate" in listed
-    assert "larger or sharper" in own
-    assert "planted-reviewer" not in listed + own
-    assert "Unclear" not in text_of(
-        client_of(make_user("author", "other")).get(reverse("my-items"))
-    )
+    sign_in(page, site, author)
+    page.goto(site + reverse("my-items"))
+    is_plain()
+    expect(page.locator(".own-items a")).to_contain_text(["always · never", "yes · no"])
+    follow(page.locator(".own-items a").first)
+    is_plain()
+    assert page.title().startswith("Read this") and page.inner_text("h1").startswith("Read this")
+    follow(page.locator("#delete"))
+    is_plain()
+    sign_in(page, site, operator)
+    page.goto(site + reverse("reviews"))
+    is_plain()
+    expect(page.locator(".review-items a")).to_contain_text(["always · never", "yes · no"])
 
 
-def test_an_author_is_told_why_an_item_came_back(author):
-    item = write_item(author)
-    reviewed(item, agreed=False)
+def test_an_item_without_words_is_told_apart_by_its_place(operator, signed_in):
+    draft = make_draft(operator, text="")
 
-    listed, own = pages(author, item)
+    listed = words(text_of(signed_in.get(reverse("reviews"))))
 
-    assert "answer differed from yours" in listed
-    assert "answered differently" in own and "press Edit" in own
+    assert "Winter matrices, item 17" in listed
+    assert not any(placed.item_id[:8] in listed for placed in draft.placements.all())
+
+
+@pytest.mark.browser
+def test_an_author_is_told_of_a_flag_and_why_an_item_came_back(site, page, author):
+    reviewed(write_item(author), flags=["unclear_plate"])
+    reviewed(write_item(author), "planted-second", agreed=False)
+    sign_in(page, site, author)
+    page.goto(site + reverse("my-items"))
+
+    expect(page.locator("#flagged")).to_contain_text("Unclear plate")
+    expect(page.locator("#returned")).to_contain_text("answer differed from yours")
+    axe.check(page)
+    for section, advice in [("#flagged", "larger or sharper"), ("#returned", "press Edit")]:
+        assert "planted" not in page.content()
+        follow(page.locator(f"{section} a"))
+        expect(page.locator("main header")).to_contain_text(advice)
+        assert "planted" not in page.content()
+        axe.check(page)
+        page.go_back()
+    sign_in(page, site, make_user("author", "other"))
+    page.reload()
+    expect(page.locator("main")).not_to_contain_text("Unclear")
 
 
 def test_nobody_is_told_to_edit_an_item_in_an_open_test(author, operator):

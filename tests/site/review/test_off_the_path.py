@@ -5,7 +5,9 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from lacre.answers.forms import Form
-from lacre.site.models import Item, Review
+from lacre.formats.reviews import VerdictsFile
+from lacre.site.log import Action
+from lacre.site.models import Item, LogEntry, Review
 from lacre.site.review import reviewing
 from lacre.site.stored_items import as_record
 from tests import axe
@@ -92,6 +94,31 @@ def test_an_old_tab_neither_takes_another_item_nor_changes_a_review(site, page, 
     expect(page.locator("#done")).to_have_text("1")
     follow(old_queue.locator("#take"))
     assert Review.objects.count() == 2
+
+
+@pytest.mark.browser
+def test_verdicts_are_imported_once(site, page, operator, author, reviewer, tmp_path):
+    item = write_item(author)
+    taken = reviewing.take_next(actor=reviewer)
+    reviewing.finish_review(taken.pk, answer=1, flags=[], actor=reviewer)
+    verdicts = {taken.pk: {"content_hash": item.content_hash, "agreed": False}}
+    (file := tmp_path / "v.json").write_bytes(VerdictsFile(verdicts=verdicts).dump())
+    sign_in(page, site, operator)
+    page.goto(site + reverse("reviews"))
+    other, late = second_tab(page), second_tab(page)
+    for tab in (page, other):
+        tab.set_input_files("#id_file", file)
+
+    with page.expect_navigation():
+        page.dblclick("#import")
+    expect(page.get_by_role("status")).to_have_text("1 verdict is imported.")
+    page.reload()
+    follow(other.locator("#import"))
+    follow(late.locator("#download"))
+
+    expect(other.get_by_role("status")).to_have_text("This file holds no new verdict.")
+    expect(late.get_by_role("status")).to_have_text("No review is waiting for the desk.")
+    assert LogEntry.objects.filter(action=Action.IMPORTED_VERDICTS).count() == 1
 
 
 def test_a_review_that_loses_a_race_with_itself_is_no_error(author, reviewer, monkeypatch):
