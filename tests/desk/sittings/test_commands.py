@@ -166,4 +166,4 @@ def test_a_chat_product_counts_as_its_vendors_api(bench):
             process.send_signal(signal.SIGINT)
             process.communicate(timeout=PATIENCE)
 
-    assert "api.anthropic.com has been shown this test before" in page
+    assert "Claude has been shown this test before" in page

@@ -153,3 +153,10 @@ def test_a_family_can_be_odd_by_itself():
     assert find_giveaway(probe, [first, second]) is Giveaway.EMPTY
     assert find_giveaway(probe, [first]) is Giveaway.EMPTY
     assert find_giveaway([*KEY, *[None] * 12], [first, second]) is None
+
+
+def test_a_providers_name_and_its_host_are_one_provider(bench):
+    bench.begin("model-1", provider="api.deepseek.com")
+
+    assert bench.begin("model-2", provider="DeepSeek").shown_before
+    assert not bench.begin("model-3", provider="Groq").shown_before

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from lacre.errors import InputError
-from lacre.runner.providers.registry import find_model, vendor_host
+from lacre.formats.providers import same_provider
+from lacre.runner.providers.registry import find_model
 from tests.runner.providers.vendors import ANTHROPIC, GOOGLE, OPENAI
 
 pytestmark = pytest.mark.usefixtures("keys")
@@ -26,12 +27,7 @@ def test_a_vendors_api_and_chat_product_are_one_recipient(kind, host, names):
     model = find_model(f"{kind}/org/m-1")
 
     assert (model.name, model.recipient, model.endpoint.is_encrypted) == ("org/m-1", host, True)
-    assert {vendor_host(name) for name in names} == {host}
-
-
-@pytest.mark.parametrize("name", ["Acme", "Azure OpenAI", "Claudette", ""])
-def test_other_names_are_no_vendors(name):
-    assert vendor_host(name) is None
+    assert all(same_provider(name, host) for name in names)
 
 
 @pytest.mark.parametrize("dialect", [OPENAI, ANTHROPIC, GOOGLE])

@@ -12,11 +12,9 @@ from lacre.desk.sittings.chat import ChatStep, open_chat
 from lacre.desk.sittings.chat_page import chat_app
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
-from lacre.desk.store.sittings import was_shown
 from lacre.desk.web.loopback import serving
 from lacre.errors import InputError
 from lacre.fields import MAX_NAME, one_line
-from lacre.runner.providers.registry import vendor_host
 from lacre.terms import Method, Mode
 
 _PARTING = {
@@ -49,10 +47,6 @@ def command(
     desk = open_desk(folder)
     exam = find_exam(desk, test)
     presentation = presentation or exam.presentations[0]
-    # A name that is already in this test's log stays as it is, so that it still matches.
-    if (host := vendor_host(provider)) and not was_shown(desk, exam, provider):
-        note(f"{provider} is logged as {host}, so that its chat and its API count as one.")
-        provider = host
     plan = Plan(exam, model_named(model), Method.CHAT, mode, presentation, provider)
     unfinished(desk, plan)  # refuse a second sitting before asking for the passphrase
     with open_chat(desk, options.unlock(desk, passphrase_file), plan) as chat:

@@ -17,7 +17,8 @@ from lacre.desk.store.sittings import (
 )
 from lacre.errors import InputError
 from lacre.fields import MAX_NAME
-from lacre.formats.counts import Entrant, name_key
+from lacre.formats.counts import Entrant
+from lacre.formats.providers import same_provider
 from lacre.runner.journal import EntryT, Journal, open_journal
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.terms import EntrantKind, Method, Mode, Presentation
@@ -104,4 +105,4 @@ def begun(
 
 
 def _differ(one: str | None, other: str | None) -> bool:
-    return name_key(one or "") != name_key(other or "")
+    return not same_provider(one or "", other or "")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lacre.errors import InputError, LacreError
+from lacre.formats.providers import same_provider
 
 VERSION = 2
 _SCHEMA = Path(__file__).parent / "schema.sql"
@@ -134,6 +135,7 @@ class Ledger:
         address = f"{self.path.resolve().as_uri()}?mode=rw"
         connection = sqlite3.connect(address, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
         connection.row_factory = sqlite3.Row
+        connection.create_function("same_provider", 2, same_provider, deterministic=True)
         # Recursive triggers stop REPLACE from deleting an append-only row unseen.
         for setting in ("synchronous = FULL", "foreign_keys = ON", "recursive_triggers = ON"):
             connection.execute(f"PRAGMA {setting}")

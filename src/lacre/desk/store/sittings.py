@@ -35,8 +35,9 @@ _CODE_LETTERS = "CDFHJKMNPRTVWX34679"
 _SITTINGS = """
     SELECT s.*, sheets.seconds, sheets.oddity, sheets.sitting IS NOT NULL AS finished,
         s.shown_before OR EXISTS (
-            SELECT 1 FROM showings WHERE exam = s.exam AND shown_to_key = s.provider_key
+            SELECT 1 FROM showings WHERE exam = s.exam AND s.provider IS NOT NULL
             AND rowid < (SELECT min(rowid) FROM showings WHERE sitting = s.id)
+            AND same_provider(shown_to, coalesce(s.provider, ''))
         ) AS seen
     FROM sittings s LEFT JOIN sheets ON sheets.sitting = s.id
 """
@@ -162,8 +163,8 @@ def journal_file(desk: Desk, sitting: Sitting) -> Path:
 
 
 def was_shown(desk: Desk, exam: Exam, to: str) -> bool:
-    query = "SELECT 1 FROM showings WHERE exam = ? AND shown_to_key = ? LIMIT 1"
-    return bool(desk.ledger.rows(query, exam.id, name_key(to)))
+    query = "SELECT 1 FROM showings WHERE exam = ? AND same_provider(shown_to, ?) LIMIT 1"
+    return bool(desk.ledger.rows(query, exam.id, to))
 
 
 def log_showing(desk: Desk, exam: Exam, to: str, sitting: Sitting | None = None) -> None:

@@ -20,7 +20,6 @@ class Vendor:
     """In the order that the vendor's SDK tries them."""
     ignored_variables: tuple[str, ...]
     """With which the SDK would choose another host."""
-    names: tuple[str, ...]
     caution: str = ""
 
 
@@ -31,7 +30,6 @@ VENDORS = {
         "https://api.openai.com/v1",
         ("OPENAI_API_KEY",),
         ("OPENAI_BASE_URL",),
-        ("openai", "chatgpt"),
     ),
     "anthropic": Vendor(
         "anthropic_messages",
@@ -39,7 +37,6 @@ VENDORS = {
         "https://api.anthropic.com",
         ("ANTHROPIC_API_KEY",),
         ("ANTHROPIC_BASE_URL",),
-        ("anthropic", "claude"),
     ),
     "google": Vendor(
         "gemini",
@@ -47,7 +44,6 @@ VENDORS = {
         "https://generativelanguage.googleapis.com",
         ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
         ("GOOGLE_GEMINI_BASE_URL", "GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_GENAI_USE_ENTERPRISE"),
-        ("google", "gemini", "aistudio"),
         "On Gemini's free tier, Google may train on the items and people may read them. A key's "
         "tier cannot be seen from here: check that {variable} belongs to a paid project.",
     ),
@@ -121,15 +117,6 @@ def find_model(
         raise InputError("{flag} must name a model, such as google/gemini-2.5-pro.", flag=flag)
     provider = build(name, endpoint, max_tokens=max_tokens, temperature=temperature)
     return Model(name, provider, endpoint, vendor)
-
-
-def vendor_host(name: str) -> str | None:
-    """The API's host, if `name` is a vendor or its chat product: "Open AI", "claude.ai"."""
-    letters = re.sub(r"[\W_]", "", name.casefold())
-    for vendor in VENDORS.values():
-        if re.fullmatch(f"({'|'.join(vendor.names)}){{1,2}}(ai|com|app)?", letters):
-            return Endpoint.parse(vendor.url).recipient
-    return None
 
 
 def _with_key(endpoint: Endpoint, kind: str) -> Endpoint:
