@@ -10,7 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from lacre.site import triggers
 from lacre.site.authoring.own_items import delete_item
 from lacre.site.exams.budget import extend_budget
-from lacre.site.models import Seat
+from lacre.site.models import Seat, UnpublishedCount
 from lacre.site.sittings import online
 from tests.site.cast import attempt, count, make_open_test, make_user, publish, void, write_item
 
@@ -22,6 +22,7 @@ MAY_CHANGE = {
     "site_sitting": set(),
     "site_turn": {"measured", "correct", "grid", "answered"},  # the last three are still empty
     "site_count": {"markings"},
+    "site_unpublishedcount": set(),
     "site_voideditem": set(),
     "site_budgetextension": set(),
     "site_showing": set(),
@@ -40,6 +41,7 @@ def filled(operator):
     online.finish(online.start_benchmark(exam, actor=sitter))
     attempts = attempt("a", count(1, 1)), attempt("b", count(0, 1)), attempt("a", void=void())
     publish(exam, *attempts, voided_items=[void(number=2)])
+    UnpublishedCount.objects.create(id="d" * 32, sitting=exam.sittings.first())
     extend_budget(exam, budget=200, reason="More models.", actor=operator)
 
 

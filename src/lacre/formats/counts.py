@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Literal, Self
 
-from pydantic import AwareDatetime, Field, model_validator
+from pydantic import AwareDatetime, Field, field_validator, model_validator
 
 from lacre.fields import Digest, Id, Name, Reason, Record, one_line
 from lacre.formats.records import Document
@@ -13,7 +13,7 @@ MAX_COUNTS_BYTES = 64 * 2**20
 
 
 def name_key(name: str) -> str:
-    """The form in which two spellings of one entrant or provider compare equal."""
+    """The form in which two spellings of one name compare equal."""
     return one_line(unicodedata.normalize("NFKC", name)).casefold()
 
 
@@ -39,7 +39,8 @@ class Count(Tally):
     """How many answers were right. Each count of a sitting after its first is a correction."""
 
     id: Id
-    at: AwareDatetime
+    replaces: Id | None = Field(default=None, description="the count that this one corrects")
+    at: AwareDatetime = Field(description="by the desk's clock, so it decides nothing")
     marking: Marking
     markings: int = Field(default=1, ge=1, le=1000, description="hand markings that agree on it")
     families: dict[Name, Tally] = Field(default={})
@@ -71,11 +72,21 @@ class Sitting(Record):
     void: Void | None = None
     counts: tuple[Count, ...] = Field(default=(), description="oldest first")
 
-    @model_validator(mode="after")
-    def _corrections_say_why(self) -> Self:
-        if any(count.reason is None for count in self.counts[1:]):
+    @field_validator("counts")
+    @classmethod
+    def _are_one_history(cls, counts: tuple[Count, ...]) -> tuple[Count, ...]:
+        """Version 1 has no `replaces`, and there the order alone says it."""
+        if any(count.reason is None for count in counts[1:]):
             raise ValueError("a correction has no reason")
-        return self
+        ids = [count.id for count in counts]
+        if len(set(ids)) < len(ids):
+            raise ValueError("two counts have one id")
+        chain = []
+        for before, count in zip([None, *ids], counts, strict=False):
+            if "replaces" in count.model_fields_set and count.replaces != before:
+                raise ValueError("a count does not replace the one before it")
+            chain.append(count.model_copy(update={"replaces": before}))
+        return tuple(chain)
 
 
 class Showing(Record):
@@ -91,10 +102,10 @@ class CountsFile(Document):
     """Everything public that the desk knows of one test, so that any later file includes it."""
 
     format: Literal["lacre.counts"] = "lacre.counts"
-    version: int = 1
+    version: int = 2
     exam: Id
     fingerprint: Digest
     key_opened: bool = Field(default=False, description="digest marking was chosen")
-    voided_items: tuple[VoidedItem, ...] = ()
+    voided_items: tuple[VoidedItem, ...] = Field(default=(), description="oldest first")
     sittings: tuple[Sitting, ...] = ()
     showings: tuple[Showing, ...] = ()

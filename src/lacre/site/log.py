@@ -21,6 +21,8 @@ class Action(TextChoices):
     IMPORTED_COUNTS = "imported_counts", N_("Imported counts")
     TYPED_COUNT = "typed_count", N_("Typed in a count")
     CORRECTED_COUNT = "corrected_count", N_("Corrected a count")
+    KEPT_COUNT = "kept_count", N_("Chose the board's count over a file's")
+    TOOK_COUNT = "took_count", N_("Chose a file's count over the board's")
     VOIDED_SITTING = "voided_sitting", N_("Voided a sitting")
     VOIDED_ITEM = "voided_item", N_("Voided an item")
     INVITED = "invited", N_("Made an invitation")

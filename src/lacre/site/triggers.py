@@ -119,6 +119,7 @@ RULES = [
     # A later marking that agrees only adds to the number of markings.
     *_kept(_PUBLISHED, "site_count", free=["markings"]),
     Forbidden(_PUBLISHED, "UPDATE", "site_count", "NEW.markings < OLD.markings"),
+    *_kept("a choice between counts is remembered", "site_unpublishedcount"),
     *_kept("a voided item stays voided", "site_voideditem"),
     *_kept("an extension stays on the board", "site_budgetextension"),
     *_kept("every showing stays logged", "site_showing"),

@@ -51,8 +51,8 @@ def test_importing_twice_or_an_older_file_changes_nothing(signed_in, exam):
     assert "2 counts are published" in upload(signed_in, exam, newer)
     logged = LogEntry.objects.count()
 
-    for data in (newer, older):
-        assert "already has everything" in upload(signed_in, exam, data)
+    assert "already has everything" in upload(signed_in, exam, newer)
+    assert "keeps 10/20, and the file has 9/20" in upload(signed_in, exam, older)
 
     assert history(exam) == [("model-a", 1, [(9, 20), (10, 20)])]
     assert LogEntry.objects.count() == logged
@@ -161,16 +161,17 @@ def test_typed_counts_log_showings_and_notice_a_provider_seen_before(signed_in, 
     assert exam.showings.count() == 2
 
 
-@pytest.mark.parametrize(("in_file", "counts"), [(9, [(9, 20)]), (8, [(9, 20), (8, 20)])])
-def test_the_desks_file_joins_a_count_that_was_typed_ahead_of_it(signed_in, exam, in_file, counts):
+def test_the_desks_file_joins_a_count_that_was_typed_ahead_of_it(signed_in, exam):
     type_in(signed_in, exam)
-    sitting = attempt("model-a", count(in_file))
+    sitting = attempt("model-a", count(9))
+    with pytest.raises(InputError, match="disagree about model-a"):
+        publish(exam, sitting | {"counts": [count(8)]})
     showing = {"id": new_id(), "to": "example.org", "at": timezone.now(), "sitting": sitting["id"]}
 
     for _ in range(2):
         publish(exam, sitting, showings=[showing])
 
-    assert history(exam) == [("model-a", 1, counts)]
+    assert history(exam) == [("model-a", 1, [(9, 20)])]
     assert exam.showings.count() == 1
 
 
@@ -207,18 +208,3 @@ def test_a_sitting_voided_on_the_site_can_be_typed_in_again(signed_in, exam):
     type_in(signed_in, exam, correct=12)
 
     assert history(exam) == [("model-a", 1, [(12, 20)]), ("model-a", None, [(9, 20)])]
-
-
-def test_voiding_an_item_at_the_desk_does_not_undo_a_correction_typed_on_the_site(signed_in, exam):
-    sitting = attempt("a", count(9))
-    publish(exam, sitting)
-    address = reverse("correct", args=[exam.pk, Sitting.objects.get().pk])
-    signed_in.post(address, {"correct": 10, "reason": "Miscounted."})
-    counts = [*sitting["counts"], count(9, 19, later=1, reason="Two fit.", voided_item=7)]
-
-    with pytest.raises(InputError, match="board gives a 10, and the desk voided an item starting"):
-        publish(exam, sitting | {"counts": counts}, voided_items=[void(number=7)])
-
-    counts.append(count(10, 19, later=2, reason="Miscounted."))
-    publish(exam, sitting | {"counts": counts}, voided_items=[void(number=7)])
-    assert history(exam)[0][2][-1] == (10, 19)

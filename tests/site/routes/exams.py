@@ -1,5 +1,6 @@
+from lacre.site.boards import held_files
 from lacre.site.exams.lifecycle import open_exam
-from tests.site.cast import attempt, count, make_draft, publish
+from tests.site.cast import attempt, count, counts_file, make_draft, publish
 from tests.site.routes import ANYONE, allow
 
 OPERATOR, OPERATOR_POST = allow("operator"), allow("operator", status=405)
@@ -32,6 +33,8 @@ ROUTES = {
     "booklet": ("exam", OPERATOR_POST),
     "seals": ("exam", OPERATOR_POST),
     "import-counts": ("exam", OPERATOR),
+    "choose-counts": ("exam held", OPERATOR),
+    "give-count": ("exam sitting", OPERATOR),
     "type-count": ("exam", OPERATOR),
     "correct": ("exam sitting", OPERATOR),
     "void-sitting": ("exam sitting", OPERATOR),
@@ -42,6 +45,9 @@ ROUTES = {
 def prepare(cast):
     exam, draft = make_draft(cast["operator"]), make_draft(cast["operator"])
     open_exam(exam, actor=cast["operator"])
-    publish(exam, attempt("model-a", count(9)))
+    sitting = attempt("model-a", count(9))
+    publish(exam, sitting)
+    forked = counts_file(exam, sitting | {"counts": [count(8)]})
+    held = held_files.upload(exam, forked, "c.json", actor=cast["operator"])
     ids = {"exam": exam.pk, "draft": draft.pk, "sitting": exam.sittings.get().pk}
-    return ids | {"number": 1, "mode": "answers", "presentation": "vision"}
+    return ids | {"held": held.pk, "number": 1, "mode": "answers", "presentation": "vision"}

@@ -79,7 +79,7 @@ def correct_count(desk: Desk, exam: Exam, count: HandCount, reason: str, *, item
         if count.revision != entry.revision:
             if unchanged and latest.reason == reason:  # the same form, posted twice
                 return
-            raise InputError("The counts have changed meanwhile. Reload the page.")
+            raise InputError("The counts have changed meanwhile. Check them, and save again.")
         if unchanged:
             raise InputError("That is already the count.")
         add_count(desk, entry.sitting, score, Marking.HAND, reason=reason)
@@ -124,7 +124,7 @@ def _grid(exam: Exam, right: Sequence[int], correct: int) -> dict[int, bool]:
 def _overrule(desk: Desk, exam: Exam, entry: Standing, score: Score) -> None:
     """Two markings agree against the count. If it never left the desk, it needs no correction."""
     if len(entry.counts) == 1 and not entry.released:
-        add_count(desk, entry.sitting, score, Marking.HAND, markings=2, replaces=entry.counts[0].id)
+        add_count(desk, entry.sitting, score, Marking.HAND, markings=2, outvotes=entry.counts[0].id)
         return
     with speaking(exam.language):
         reason = _("A miscount: two later markings agree on this count.")

@@ -81,8 +81,11 @@ def standings(desk: Desk, exam: Exam) -> list[Standing]:
 def standing(desk: Desk, sitting: Sitting) -> Standing:
     rows = desk.ledger.rows("SELECT * FROM counts WHERE sitting = ? ORDER BY rowid", sitting.id)
     markings = desk.ledger.rows("SELECT * FROM markings WHERE sitting = ?", sitting.id)
-    replaced = {row["replaces"] for row in rows}
-    counts = tuple(_count(row, markings) for row in rows if row["id"] not in replaced)
+    outvoted = {row["replaces"] for row in rows}
+    kept = [row for row in rows if row["id"] not in outvoted]
+    # One ledger's history cannot fork, so each count replaces the one that was added before it.
+    before = [None, *(row["id"] for row in kept)]
+    counts = tuple(_count(row, it, markings) for row, it in zip(kept, before, strict=False))
     checks = [_score(row) for row in markings if counts and row["checks"] == counts[-1].id]
     return Standing(
         sitting=sitting,
@@ -121,8 +124,9 @@ def add_count(
     markings: int = 1,
     reason: str | None = None,
     voided_item: int | None = None,
-    replaces: str | None = None,
+    outvotes: str | None = None,
 ) -> None:
+    """`outvotes` is a first count that never left the desk, and so drops out of the history."""
     desk.ledger.add(
         "counts",
         id=new_id(),
@@ -132,7 +136,7 @@ def add_count(
         markings=markings,
         reason=reason,
         voided_item=voided_item,
-        replaces=replaces,
+        replaces=outvotes,
         at=now(),
     )
 
@@ -142,11 +146,12 @@ def _score(row: sqlite3.Row) -> Score:
     return Score(Tally(correct=row["correct"], items=row["items"]), families)
 
 
-def _count(row: sqlite3.Row, markings: list[sqlite3.Row]) -> Count:
+def _count(row: sqlite3.Row, replaces: str | None, markings: list[sqlite3.Row]) -> Count:
     score = _score(row)
     agreeing = sum(check["checks"] == row["id"] and _score(check) == score for check in markings)
     return Count(
         id=row["id"],
+        replaces=replaces,
         at=row["at"],
         correct=row["correct"],
         items=row["items"],

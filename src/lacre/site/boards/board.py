@@ -6,6 +6,7 @@ from statistics import fmean
 
 from django.db.models import QuerySet
 
+from lacre.site.boards.showings import shown_before
 from lacre.site.models import BudgetExtension, Count, Exam, Sitting, State, VoidedItem
 from lacre.stats.intervals import wilson_points
 from lacre.terms import EntrantKind, Marking, Mode, Pool, Presentation
@@ -16,6 +17,7 @@ class Row:
     sitting: Sitting
     counts: list[Count]
     name: str  # for a person, their alias if they agreed to one
+    shown_before: bool
     rank: int | None = None
 
     @property
@@ -103,9 +105,12 @@ def build_board(exam: Exam) -> Board:
     for count in Count.objects.filter(sitting__exam=exam):
         counts[count.sitting_id].append(count)
     aliases = dict(exam.online_sittings.values_list("board_row", "user__alias"))
+    sittings = list(exam.sittings.order_by("started", "entrant_name"))
+    showings = list(exam.showings.order_by("at", "id"))
+    seen = shown_before(sittings, showings, counts)
     rows = [
-        Row(one, counts[one.pk], aliases.get(one.pk) or one.entrant_name)
-        for one in exam.sittings.order_by("started", "entrant_name")
+        Row(one, counts[one.pk], aliases.get(one.pk) or one.entrant_name, one.pk in seen)
+        for one in sittings
     ]
 
     groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -123,7 +128,7 @@ def build_board(exam: Exam) -> Board:
         origins=sorted({origin for _, origin in items}),
         key_opened=exam.key_opened
         or any(count.marking == Marking.DIGEST for row in rows for count in row.counts),
-        showings=exam.showings.count(),
+        showings=len(showings),
         extensions=list(exam.extensions.order_by("at")),
         voided_items=voided_items,
         rankings=[

@@ -106,7 +106,7 @@ def _sitting(row: Row) -> dict[str, Any]:
         "date": sitting.started.date(),
         "method": sitting.method,
         "provider": sitting.provider or None,
-        "shown_before": sitting.shown_before,
+        "shown_before": row.shown_before,
         "void_reason": sitting.void_reason or None,
         "counts": [_count(count) for count in row.counts],
     }

@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from lacre.site.boards.views import audit, counts, public
+from lacre.site.boards.views import audit, counts, public, uploads
 
 _one_test = [
-    path("counts/import/", counts.import_file, name="import-counts"),
+    path("counts/import/", uploads.import_file, name="import-counts"),
+    path("counts/held/<slug:held_id>/", uploads.choose, name="choose-counts"),
     path("counts/new/", counts.type_in, name="type-count"),
+    path("sittings/<slug:sitting_id>/count/", counts.give, name="give-count"),
     path("sittings/<slug:sitting_id>/correct/", counts.correct, name="correct"),
     path("sittings/<slug:sitting_id>/void/", counts.void_sitting, name="void-sitting"),
     path("void-item/", counts.void_item, name="void-item"),

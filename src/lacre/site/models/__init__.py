@@ -21,7 +21,14 @@ from lacre.site.models.exams import (
     State,
 )
 from lacre.site.models.people import Measurement, OnlineSitting, Review, SavedAnswer, Seat
-from lacre.site.models.results import Count, Showing, Sitting, VoidedItem
+from lacre.site.models.results import (
+    Count,
+    HeldFile,
+    Showing,
+    Sitting,
+    UnpublishedCount,
+    VoidedItem,
+)
 from lacre.site.models.signatures import Sighting, Signature
 
 __all__ = [
@@ -30,6 +37,7 @@ __all__ = [
     "DeskKeys",
     "Exam",
     "Grant",
+    "HeldFile",
     "Invitation",
     "Item",
     "LogEntry",
@@ -50,6 +58,7 @@ __all__ = [
     "Sitting",
     "State",
     "TwoStepRule",
+    "UnpublishedCount",
     "User",
     "VoidedItem",
 ]

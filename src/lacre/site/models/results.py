@@ -46,7 +46,7 @@ class Sitting(models.Model):
 
 
 class Count(models.Model):
-    """The first of a sitting's counts has sequence 0. Each later one is a correction."""
+    """The first of a sitting's counts has sequence 0. Each later one replaces the one before."""
 
     desk_id = models.CharField(max_length=32, null=True, unique=True)  # none if typed in
     sitting = models.ForeignKey(Sitting, models.PROTECT, related_name="counts")
@@ -69,6 +69,26 @@ class Count(models.Model):
                 condition=Q(sequence=0) | ~Q(reason=""), name="a_correction_says_why"
             ),
         ]
+
+
+class UnpublishedCount(models.Model):
+    """A desk's count that the site has dealt with, and that is no row of the board.
+
+    The board had its figures already, in `same_as`, or else another count was preferred to it.
+    """
+
+    id = models.CharField(primary_key=True, max_length=32)  # the desk's
+    sitting = models.ForeignKey(Sitting, models.PROTECT, related_name="unpublished")
+    same_as = models.ForeignKey(Count, models.PROTECT, null=True, related_name="+")
+
+
+class HeldFile(models.Model):
+    """A counts file that disagrees with the board, until the operator has chosen."""
+
+    id = models.CharField(primary_key=True, max_length=32)  # a digest of the content
+    exam = models.ForeignKey(Exam, models.PROTECT, related_name="held_files")
+    name = models.TextField()
+    content = models.TextField()
 
 
 class VoidedItem(models.Model):

@@ -8,8 +8,8 @@ from django import forms
 from django.utils import timezone
 
 from lacre.formats.counts import MAX_COUNTS_BYTES, Entrant
-from lacre.pages.display import term
 from lacre.pages.translation import N_, _
+from lacre.site.boards.results import label
 from lacre.site.exams.lifecycle import presentations
 from lacre.site.models import Exam, Sitting
 from lacre.site.web.fields import ClockField, LineField, ReasonField, TermField
@@ -61,6 +61,11 @@ class TypedCountForm(forms.Form):
         return {"entrant": entrant, "started": typed.pop("date"), **typed}
 
 
+class FirstCountForm(forms.Form):
+    correct = forms.IntegerField(label=N_("Count"), min_value=0)
+    marking = TermField(Marking, label=N_("How it was marked"))
+
+
 class CorrectionForm(forms.Form):
     correct = forms.IntegerField(label=N_("Corrected count"), min_value=0)
     reason = ReasonField()
@@ -71,7 +76,9 @@ class VoidSittingForm(forms.Form):
 
 
 class VoidItemForm(forms.Form):
-    number = forms.IntegerField(label=N_("Item number"), min_value=1, max_value=10**6)
+    number = forms.IntegerField(
+        label=N_("Number of the item to void"), min_value=1, max_value=10**6
+    )
     reason = ReasonField()
 
     def __init__(self, *arguments: Any, sittings: Sequence[Sitting]) -> None:
@@ -79,14 +86,19 @@ class VoidItemForm(forms.Form):
         self._ids = [sitting.pk for sitting in sittings]
         for sitting in sittings:
             *_earlier, latest = sitting.counts.all()
+            now = {"correct": latest.correct, "items": latest.items, "less": latest.correct - 1}
+            if latest.correct == 0:
+                hint = _("It is 0 / {items} now, so type 0.", **now)
+            elif latest.correct == latest.items:
+                hint = _("It is {correct} / {items} now, so type {less}.", **now)
+            else:
+                hint = _(
+                    "It is {correct} / {items} now. Type {less} if the item was counted as right, "
+                    "and {correct} if not.",
+                    **now,
+                )
             self.fields[sitting.pk] = forms.IntegerField(
-                min_value=0,
-                label=_(
-                    "{name} ({mode}): now {count}, and without the item",
-                    name=sitting.entrant_name,
-                    mode=term(sitting.mode),
-                    count=latest.correct,
-                ),
+                min_value=0, label=_("New count of {name}", name=label(sitting)), help_text=hint
             )
 
     def corrected(self) -> dict[str, int]:
