@@ -173,6 +173,25 @@ def test_options_that_differ_only_in_their_labels_are_shown_with_their_fault(aut
     assert "Keep them" in drawn(author, seen)
 
 
+def test_a_faulty_row_that_can_be_drawn_is_shown_with_its_fault(author):
+    html = drawn(author, preview(author, as_csv(HEAD, ["Which?", "3.00", "1.50", "3.00", "B"])))
+
+    assert ("Two options are the same" in html, html.count("<p>3.00</p>")) == (True, 2)
+
+
+def test_posted_straight_a_cell_takes_its_default_or_stops_its_row(author):
+    head = [*HEAD, "kind"]
+    dated = ["When?", "15/03/2024", "Monday", "Friday", "A", ""]
+    thousands = ["Half of 0,5 km, six times, in m?", "", "", "", "1.500", "number"]
+
+    refused = text_of(upload(author, as_csv(head, dated, thousands, delimiter=";")))
+    assert re.search(r"Row 3\.</strong> The cell under “answer” can be read in more", refused)
+    assert ("1.500" in refused, Item.objects.exists()) == (False, False)
+
+    assert "was taken as it is shown" in text_of(upload(author, as_csv(head, dated)))
+    assert key() == {"When?": "15/03/2024"}
+
+
 def test_a_refused_duplicate_leads_to_the_authors_own_twin_and_to_nobody_elses(author):
     data = as_csv(HEAD, PLAIN)
     upload(author, data)

@@ -47,6 +47,7 @@ class Question(Record):
 class Card(Record):
     place: str
     row: str = ""
+    fault: str = ""
     questions: tuple[Question, ...] = ()
     text: str = ""
     """The question alone, of a row that cannot be read until its author replies."""
@@ -91,7 +92,7 @@ def preview_of(upload: Upload) -> Preview:
     names: dict[Plate, str] = {}
     # A reply must not move a card, so the order does not depend on what has been answered.
     shown = sorted(
-        (row for row in rows if row.doubts or not row.fault),
+        (row for row in rows if row.doubts or row.draft),
         key=lambda row: (all(doubt.default for doubt in row.doubts), not row.doubts),
     )
     cards = [_card(row, names).model_dump_json() for row in shown]
@@ -130,15 +131,16 @@ def _outline(row: Row) -> Outline:
 
 def _card(row: Row, names: dict[Plate, str]) -> Card:
     place, questions = row.record.place, tuple(map(_question, row.doubts))
-    name = row.name if questions else ""
+    name, fault = row.name if questions else "", "" if row.is_waiting else row.fault
     if not row.draft:
         text = ""
         with suppress(InputError):  # it is reported once the row has its replies
             text = question_of(row.record)
-        return Card(place=place, row=name, questions=questions, text=text)
+        return Card(place=place, row=name, fault=fault, questions=questions, text=text)
     return Card(
         place=place,
         row=name,
+        fault=fault,
         questions=questions,
         item=_with_plates_named(shuffle.settled(row.draft.item, row.replies), names),
         right=row.right,
