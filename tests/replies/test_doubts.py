@@ -43,12 +43,25 @@ def test_reasoning_that_starts_like_a_heading_stays_with_its_item(line, heading)
         ("Item 1\nAnswer: A\nItem 2\nItem 3 grew by two.\nAnswer: B", "AB?.?"),
         ("Item 1\nAnswer: A\nItem 2\nAnswer: B\nItem 3 grows.\nAnswer: C", "AB?C?"),
         ("Item 1\nAnswer: A\nItem 2\nAnswer: B\nThe last grows.\nAnswer: C", "AC?."),
+        ("Item 1\nItem 3 is B, turned.\nAnswer: A\nItem 2\nAnswer: B", "ABB?"),
+        ("Item 1\nAnswer: A\nItem 2\nMatrix 3: C\nAnswer: B", "AB."),
+        ("Item 1\nAnswer: A\nItem 2\nAnswer: B\nMatrix 3: C", "AB?C?"),
+        ("1. Look at rows\n2. Look at columns\n3. Compare them\nAnswer: E", ".?.?E?"),
+        ("Matrix 3:\nAnswer: B", "..B?"),
+        ("Matrix 3-by-3\nAnswer: B", "..."),
+        ("（1）B\n（2）C", "BC."),
         ("1. A\n1. B\n1. C", "C?.."),
         ("Item 1\nAnswer: A\nSo the answer is A.\nItem 2: B\n\n1. A\n2. B", "AB."),
     ],
 )
 def test_an_answer_that_may_be_another_items_is_in_doubt(reply, expected):
     assert read(reply) == expected
+
+
+def test_two_styles_that_could_each_be_the_headings_are_in_doubt():
+    reply = "### 11\nMatrix 11: dots\n### 13\nMatrix 12: stars\nAnswer: E"
+
+    assert read(reply, numbers=(11, 12, 13)) == ".?E?."
 
 
 @pytest.mark.parametrize("item", [COUNTS, PLATE])
@@ -91,6 +104,7 @@ def test_a_label_is_read_with_a_value_or_a_citation(form, item):
         ("12 (B)", COUNTS, "B?"),
         ("Answer: 18 (option B)", COUNTS, "B?"),
         ("Answer: B) 18, since it grows", COUNTS, "B?"),
+        ("Answer: 18. That is option B.", COUNTS, "E?"),
         ("B. tin", METALS, "B?"),
         ("tin (B)", METALS, "B?"),
         ("B. red oak", item_with("red oak", "red"), "B?"),

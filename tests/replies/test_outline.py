@@ -31,6 +31,8 @@ MISLEADING = [
     "Matrix {m}x{m} with a turning arrow.",
     "Matriz {m}x{m}: las figuras giran.",
     "Matrix {m}×{m}",
+    "Matrix {m}-by-{m} again.",
+    "Matrix {m}: circles, then stars.",
     "Page {m} shows three rows.",
     "Item {m} grew by two.",
     "Ítem {m} tenía la misma regla.",

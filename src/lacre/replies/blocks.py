@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
 from lacre.replies import numbering
-from lacre.replies.headings import Heading, read_heading
+from lacre.replies.headings import Heading, Word, read_heading
 from lacre.replies.numbered_tables import is_row, read_table
 from lacre.replies.numbering import Entry, declared, is_terse, opens_with_a_label
 from lacre.replies.outline import Outline, outline
@@ -133,8 +133,7 @@ class _Cutter:
             self.take_list(entries, line)
         elif entries and not stray and is_in_a_list:
             self.close()
-            number, text = entries[0]
-            self.blocks.append(Block(Heading(number, line=line), [text], is_unsure=True))
+            self.blocks += _unsure(entries, line)
         else:
             self._take_prose(line, stray)
 
@@ -196,7 +195,11 @@ class _Cutter:
             is_over = block.is_complete and not line.strip()
             if is_over or mentions or numbering.ELSEWHERE.search(line):
                 self.close()
-        if mentions:
+        if mentions and self.block:
+            # Amid the reasoning about another item, "Matrix 3: C" may only describe a figure.
+            is_working = stray and stray.word != Word.ITEM
+            (self.block.inner if is_working else self.blocks).extend(_unsure(mentions, line))
+        elif mentions:
             self.blocks += _listed(mentions)
         elif self.block:
             if stray and stray.place in self.outline.unsure:
@@ -209,6 +212,10 @@ class _Cutter:
 def _listed(entries: list[Entry], *, is_sure: bool = True) -> Iterator[Block]:
     for number, text in entries:
         yield Block(Heading(number), [text], may_be_working=not (is_sure or _is_a_letter(text)))
+
+
+def _unsure(entries: list[Entry], line: str) -> list[Block]:
+    return [Block(Heading(number, line=line), [text], is_unsure=True) for number, text in entries]
 
 
 def _rest(heading: Heading, entries: list[Entry]) -> str:

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from lacre.notes import Note
 from lacre.replies import cues
-from lacre.replies.labels import Pick, Reply
+from lacre.replies.labels import AT_ODDS, Pick, Reply
 from lacre.replies.prose import LONGEST_SENTENCE, to_prose
 from lacre.replies.wording import Options, is_negative, words
 
@@ -69,7 +69,10 @@ def _declared(reply: Reply) -> Pick | None:
     text = reply.prose.text
     for cue in _declarations(reply):
         at = cue.end()
-        if pick := reply.label_after_a_value(at) or reply.label_at(at) or _only_text(reply, at):
+        labelled = reply.label_after_a_value(at) or reply.label_at(at)
+        if pick := labelled or _only_text(reply, at):
+            if not labelled and _endorsed(reply) not in (None, pick):
+                pick = Pick(pick.index, AT_ODDS)
             withdrawn = _latest_first(cues.WITHDRAWAL.finditer(text, cue.end()))
             return None if any(reply.label_at(it.end()) == pick for it in withdrawn) else pick
         if cue["field"] and cues.NO_CHOICE.match(text, cue.end()):

@@ -101,6 +101,8 @@ def _style(found: re.Match[str], line: str, rest: str) -> Style:
     # A model may pick another emoji for each heading.
     decoration = re.sub(r"[^ -~•]+ ?", "", found["lead"])
     mark = (found["mark"] or "").strip(" ")
+    if mark == "-" and re.match(r"\d-[^\W\d_]{2}", found.string[found.end("number") - 1 :]):
+        mark = ""  # a hyphen, as in "3-by-3"
     is_closed = found[0].endswith(("*", "_", "`", "]")) or _IN_BRACKETS.match(rest)
     is_title = "#" in decoration or (decoration.endswith("**") and found.string.endswith("**"))
     return Style(

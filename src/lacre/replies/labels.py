@@ -36,7 +36,7 @@ _AFTER_A_LABEL = re.compile(
 _PAUSE = re.compile(r" ?(?:[.,:;!?)(\n—。✓✔✅]|- |\Z)| (?:because|since|porque|ya que)\b")
 _LINE_LABEL = re.compile(r"^(?:[-*•] )?(?i:option |opci[oó]n )?\(?([A-Za-z]|\d\d?)[.):]", re.M)
 
-_AT_ODDS = Note("The label and the value beside it disagree. The label was taken.")
+AT_ODDS = Note("The label and the value that the reply gives disagree.")
 _A_POSITION = Note("The reply gives a number and no letter. It was taken as the option's place.")
 
 
@@ -70,7 +70,7 @@ class Reply:
         if own and words(line)[: len(own)] == own and self._is_set_apart(label, rest):
             if self._adds_another(line, len(own)):
                 return Pick(None)
-            return Pick(index, _AT_ODDS if is_at_odds(line, index, self.options) else None)
+            return Pick(index, AT_ODDS if is_at_odds(line, index, self.options) else None)
         if not self._looks_like_label(label, rest, marked):
             return None
         if not label["noun"] and self._is_option_text(start, name):
@@ -78,7 +78,7 @@ class Reply:
         if _ANOTHER.match(rest) or index >= len(self.options):
             return Pick(None)
         if is_at_odds(line, index, self.options):
-            return Pick(index, _AT_ODDS)
+            return Pick(index, AT_ODDS)
         is_a_guess = name.isdigit() and not (self.options.numbered or label["noun"])
         return Pick(index, _A_POSITION if is_a_guess else None)
 
@@ -88,7 +88,7 @@ class Reply:
         pick = self.label_at(start + len(value), marked=True) if value else None
         if not value or not pick or pick.index is None:
             return pick
-        return Pick(pick.index, _AT_ODDS if self._is_another(value, pick.index) else pick.doubt)
+        return Pick(pick.index, AT_ODDS if self._is_another(value, pick.index) else pick.doubt)
 
     def _is_another(self, value: str, index: int) -> bool:
         """Beside an option that is only a picture, a number may be a label: "3 (option 2)"."""

@@ -23,7 +23,7 @@ ITEM = (
 MARKUP = r"(?:[*_`$\"}]|\\[()]|\\(?:boxed|textbf|text|mathbf)\{){0,6}"
 _EMOJI = r"\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f300-\U0001faff"
 BULLET = rf"(?:[-•+>*_`\"| {_EMOJI}]|#{{1,6}} ){{0,8}}"
-NUMBER = r"[(\[]?(?P<number>\d{1,4})(?!\d)\]?[*_`\"]{0,3}"
+NUMBER = r"[(（\[]?(?P<number>\d{1,4})(?!\d)\]?[*_`\"]{0,3}"
 MARK = r" ?(?:[-=]>|[.):=→⇒–—．）：-]){1,2}"
 IS = r"(?:is(?: actually)?|should (?:be|have been)|es|deber[ií]a ser|debe ser|ser[ií]a)"
 _CORRECTION = (

@@ -6,6 +6,7 @@ style, and an answer under each. Other lines, such as a return to an earlier ite
 judged against that run.
 """
 
+import sys
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
@@ -55,7 +56,7 @@ def _learnt(runs: list[Heading], asked: int) -> set[Style]:
 def _unsure(
     survey: Survey, headings: dict[int, Heading], learnt: set[Style], missing: set[int]
 ) -> Iterator[int]:
-    last, ends = None, [*headings, float("inf")]
+    last, ends = None, [*headings, sys.maxsize]
     for it in survey.candidates:
         is_alike = it.style in learnt
         is_a_twin = last and it.is_bare and (it.number, it.style) == (last.number, last.style)
@@ -63,11 +64,13 @@ def _unsure(
             yield last.place
         if it.place in headings:
             robs = last is not None and not survey.answer_before(last, it.place)
-            is_next = last is None or it.number == last.number + 1
+            # With a single answer under them all, "1.", "2." and "3." may be one item's steps.
+            may_be_a_step = it.is_bare and len(survey.answers) == 1
+            is_next = last is None or (it.number == last.number + 1 and not may_be_a_step)
             if is_alike:
                 is_sure = not robs or it.is_firm or is_next or it.place in survey.own
-            elif it.word == Word.OTHER:
-                is_sure = False
+            elif it.word in (Word.LIKELY, Word.OTHER):
+                is_sure = len(headings) == 1 and not missing
             elif it.place in survey.own:
                 is_sure = survey.own[it.place] != TERSE or (it.is_set_off and not learnt)
             else:
@@ -81,6 +84,8 @@ def _unsure(
             end = ends[bisect_right(ends, it.place)]
             if is_a_rival and survey.answer_from(it.place, end) is not None:
                 yield it.place
+            elif it.number in missing and it.is_set_off and it.word != Word.OTHER:
+                yield end  # the next heading may be a line of this one's reasoning
 
 
 class _Judge:
