@@ -87,6 +87,14 @@ def test_the_same_correction_on_both_sides_asks_nothing_then_or_later(signed_in,
     assert history(exam) == ["8/20", "9/20", "10/20"]
 
 
+def test_a_desk_that_only_passed_through_the_boards_figure_is_asked(signed_in, exam, published):
+    for correct in (9, 10):
+        desks.correct_at(published, "a", correct)
+    correct_on_site(signed_in, exam, 9)
+
+    assert ASKS in text_of(upload(signed_in, exam, exported(published)))
+
+
 def test_a_count_put_back_on_the_site_is_not_the_one_that_the_desk_corrected(
     signed_in, exam, published
 ):

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import pytest
 from django.db import transaction
-from hypothesis import given, settings
+from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 
 from lacre.desk.store.counts import MarkingStage
@@ -60,7 +60,7 @@ class Operator:
 
     def count(self, desk, name, dice):
         """Mark, outvote the first marking, or correct."""
-        bench, notes, whole = self.benches[desk], self.notes[desk], 8 + dice % 4
+        bench, notes, whole = self.benches[desk], self.notes[desk], 8 + dice % 3
         line, correct = notes.lines[name], whole - lost(name, notes.voided)
         if line and line[-1][1] == whole:
             return
@@ -98,7 +98,7 @@ class Operator:
         self.files.append((file, deepcopy(self.notes[desk])))
 
     def type_in(self, desk, name, dice):
-        sitting, whole = self.exam.sittings.filter(entrant_name=name).first(), 8 + dice % 4
+        sitting, whole = self.exam.sittings.filter(entrant_name=name).first(), 8 + dice % 3
         if sitting is None or self.chosen.get(name) == whole:
             return
         correct = whole - lost(name, self.voided)
@@ -230,15 +230,18 @@ def test_the_board_ends_at_what_the_operator_last_chose_and_gives_true_reasons(e
     bench = desks.desk_for(exam, tmp_path / "desk", *NAMES)
     blank, met = desks.back_up(bench), Counter()
 
-    @settings(max_examples=25)
+    # A seed has no simpler neighbour, so there is nothing to shrink.
+    @settings(max_examples=30, phases=[Phase.generate])
     @given(st.randoms(use_true_random=True))
     def holds(random):
         with transaction.atomic():
             operator = Operator(exam, bench, blank, tmp_path, met)
             for _ in range(24):
                 deed, desk = random.choice(DEEDS), int(random.random() < 0.3)
+                name, dice = random.choice(NAMES), random.randrange(12)
+                note(f"{deed}: desk {desk}, sheet {name}, dice {dice}")
                 with desks.clock(random.choice([-500, 0, 500])):
-                    getattr(operator, deed)(desk, random.choice(NAMES), random.randrange(12))
+                    getattr(operator, deed)(desk, name, dice)
                 operator.check()
             transaction.set_rollback(True)
 
