@@ -17,6 +17,31 @@ PASSPHRASES["backup"] = "the backups' passphrase"
 KEY = [2, "1+sqrt(2)", "(x+1)^2", "(10 m/s, {red, blue})"]
 
 
+def chat_of(desk, key):
+    """A chat sitting that is left half done, with an answer fixed by hand."""
+    from lacre.desk.sittings.admission import Plan, model_named
+    from lacre.desk.sittings.chat import open_chat
+    from lacre.desk.store.exams import find_exam
+
+    plan = Plan(find_exam(desk), model_named("chat-1"), "chat", "answers", "standard", "Acme")
+    return open_chat(desk, key, plan)
+
+
+def hold_a_file(bench, exam, operator, folder):
+    """The site corrects the count to 3, and a copy of the desk to 1."""
+    from lacre.site.boards.held_files import upload
+    from tests.site.boards import desks
+    from tests.site.cast import client_of
+
+    client = client_of(operator)
+    client.defaults["SERVER_NAME"] = "localhost"
+    desks.correct_on_site(client, exam, 3, "model-1")
+    copy = desks.restored(bench, desks.back_up(bench), folder)
+    desks.correct_at(copy, "model-1", 1)
+    upload(exam, desks.exported(copy), "held.json", actor=operator)
+    shutil.rmtree(folder)
+
+
 def fill(folder):
     from django.db import connection
     from django.test import Client
@@ -89,6 +114,13 @@ def fill(folder):
     annotate(desk, held, attempt.id, 2, "halving", "Nothing is halved here.")
     files["counts.json"] = export_counts(desk, held).dump()
     import_counts(exam, files["counts.json"], "counts", actor=operator)
+    hold_a_file(bench, exam, operator, folder / "copy")
+    with chat_of(desk, keys[0]) as chat:
+        chat.begin(4)
+        chat.sent()
+        chat.finished()
+        chat.paste("1. A")
+        chat.fix({1: 1}, {})
     files["board.json"] = Client(SERVER_NAME="localhost").get(f"/boards/{exam.pk}.json").content
     files["ids.json"] = json.dumps({"benchmark": exam.pk, "practice": practice.pk}).encode()
     files |= {f"{name}.txt": words.encode() for name, words in PASSPHRASES.items()}

@@ -15,6 +15,7 @@ from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.grids import kept_grids
 from tests.processes import running
+from tests.releases.make import chat_of
 from tests.site.cast import PASSWORD
 from tests.site.served import Person
 
@@ -98,6 +99,19 @@ def test_the_desk_opens_and_its_seals_still_match(folder, run):
     run("desk", "export", "--desk", "desk", "--out", "later.json", "--yes")
 
     sittings = json.loads((folder / "later.json").read_text())["sittings"]
-    assert sorted(one["counts"][-1]["correct"] for one in sittings) == [2, 4]
+    assert sorted(one["counts"][-1]["correct"] for one in sittings if one["counts"]) == [2, 4]
     (verdict,) = json.loads((folder / "verdicts.json").read_text())["verdicts"].values()
     assert verdict["agreed"] is True
+
+
+@pytest.mark.parametrize("folder", RELEASES[2:], indirect=True, ids=lambda file: file.name)
+def test_a_hand_fix_and_a_held_file_still_wait(folder):
+    desk = open_desk(folder / "desk")
+    with chat_of(desk, desk.unlock_sheets_key((folder / "sheets.txt").read_text())) as chat:
+        assert (chat.read, chat.given) == ({1: 0}, {1: 1})
+
+    exam = json.loads((folder / "ids.json").read_text())["benchmark"]
+    with serving(folder / "site") as server:
+        operator = Person()
+        operator.post(server, "sign-in", form={"username": "operator", "password": PASSWORD})
+        assert b"held.json" in operator.get(server, "test", exam).body
