@@ -47,8 +47,11 @@ def read_with_doubts(reply: str, items: Mapping[int, Item]) -> Pasted:
     wanted = {number: _wanted(item) for number, item in items.items()}
     pasted = _by_numbers(blocks, wanted)
     if outside := sorted({it.heading.number for it in blocks if it.gives_an_answer} - set(items)):
-        wording = "The reply answers item {number}, which is not in this batch. Check its numbers."
-        pasted.remarks.append(Note(wording, number=outside[0]))
+        stray = Note(
+            "The reply answers item {number}, which is not in this batch. Check its numbers.",
+            number=outside[0],
+        )
+        pasted.remarks.append(stray)
     has_numbers = any(it.gives_an_answer and not it.is_unsure for it in blocks)
     if has_numbers or set(pasted.answers) - set(pasted.doubts):
         return pasted
@@ -109,8 +112,11 @@ def _by_order(reply: str, wanted: Mapping[int, Options | Form], otherwise: Paste
             in_order = Note("The reply has no numbers. Its answers were taken in order.")
             return Pasted(answers, {n: read[n].doubt or in_order for n in answers}, [])
     if any(len(it) > 1 for it in lists) and not (otherwise.answers or otherwise.remarks):
-        wording = "The reply has no numbers, and its list is not of {asked} answers. None was read."
-        otherwise.remarks.append(Note(wording, asked=len(wanted)))
+        misfit = Note(
+            "The reply has no numbers, and its list is not of {asked} answers. None was read.",
+            asked=len(wanted),
+        )
+        otherwise.remarks.append(misfit)
     return otherwise
 
 
