@@ -71,6 +71,10 @@ def test_pictures_lose_captions_that_tell_their_written_place(captions):
         "I only|II only|I and II|None of these",
         "Iron|Zinc|Calcium|A and C",
         "oak|elm|yew|The first two",
+        "roble|olmo|pino|La 1.ª y la 3.ª son correctas",
+        "roble|olmo|pino|Las respuestas 1ª y 2ª",
+        "roble|olmo|pino|La 1ra y la 2da",
+        "oak|elm|yew|The 1st and 2nd",
     ],
 )
 def test_what_may_refer_to_others_is_asked_about_and_keeps_its_words_and_places(options):
@@ -128,6 +132,10 @@ def test_labels_that_skip_or_repeat_do_not_stand_beside_another_letter(options):
         "A) red|B) grey|blue",
         "B. red|A. grey|C. blue",
         "A. red|B. grey|D. blue",
+        "A- red|B- grey|C- blue",
+        "2- red|1- grey|3- blue",
+        "a / red|b / grey|c / blue",
+        "1 -> red|2 -> grey|3 -> blue",
     ],
 )
 def test_marks_that_may_be_words_or_are_irregular_keep_words_and_places(options):
@@ -139,7 +147,16 @@ def test_marks_that_may_be_words_or_are_irregular_keep_words_and_places(options)
 
 
 @pytest.mark.parametrize(
-    "options", ["1.5|2.5|3.5", "M. Curie|N. Bohr", "(a) and (b)|(b) and (c)|(c) only", "1:2|2:3"]
+    "options",
+    [
+        "2a + b|2a - b",
+        "1 apple|2 apples",
+        "A-level|Degree",
+        "1.5|2.5|3.5",
+        "M. Curie|N. Bohr",
+        "(a) and (b)|(b) and (c)|(c) only",
+        "1:2|2:3",
+    ],
 )
 def test_what_cannot_be_a_label_is_not_asked_about(options):
     assert defaults(options) == {}
@@ -164,3 +181,7 @@ def test_options_drawn_in_the_plate_stay(options):
 
     assert outcomes(item) == {(item, FIRST)}
     assert fixed_options(item) == ("A", "B", "C")
+
+
+def test_a_label_that_is_joined_to_its_word_keeps_its_place():
+    assert orders("a-red|b-grey|c-blue") == {"a-red|b-grey|c-blue"}

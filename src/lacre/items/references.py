@@ -42,7 +42,7 @@ _NO_ONE = r"(?:none|ningun[ao]?s?|(?:an)?others?|else|otr[ao]s?)"
 _SPELLED = r"(?:two|three|four|five|dos|tres|cuatro|cinco)"
 _COUNT = rf"(?:{_SPELLED}|\d)"
 _ORDINAL = (
-    r"(?:first|second|third|fourth|fifth|last|former|latter|next|1st|2nd|3rd|[45]th"
+    r"(?:first|second|third|fourth|fifth|last|former|latter|next|\dth"
     r"|(?:primer|segund|tercer|cuart|quint|ultim)[ao]s?|primer|tercer)"
 )
 _YONDER = (
@@ -113,6 +113,7 @@ _CALLED = re.compile(
 _BARE_LABEL = re.compile(
     r"(?:(?:option|figure|fig\.?|image|opci[oó]n|figura|imagen) )?\(?([a-z])[).]?", re.IGNORECASE
 )
+_ORDINAL_IN_FIGURES = re.compile(r"\b(\d)\.?(?:st|nd|rd|[ªºa]|er|(?:e?r|[dt])[aoªº])\b")
 _CAPITAL = re.compile(r"\b[A-Z]\b")
 _ARTICLE = re.compile(r"(?:^|(?<=[.?!] ))A (?=[a-z0-9])(?!and |or |y |o )", re.MULTILINE)
 
@@ -214,7 +215,10 @@ def _place(mark: str) -> int:
 
 
 def _unmarked(text: str) -> str:
-    """On one line, without accents, emphasis, code or formulas. One of plain words stays."""
+    """On one line, without accents, emphasis, code or formulas. One of plain words stays.
+
+    An ordinal in figures takes one ending, whatever its language: 1st and 1.ª are both 1th.
+    """
     text = re.sub(
         r"`([^`]*)`", lambda it: "code" if re.search(r"[^\w\s,.&]", it[1]) else it[1], text
     )
@@ -223,6 +227,8 @@ def _unmarked(text: str) -> str:
         r"\$([^$]*)\$", lambda it: "formula" if re.search(r"[\\=^_]", it[1]) else it[1], text
     )
     text = re.sub(r"[\u0300-\u036f*_`\"“”«»]", "", unicodedata.normalize("NFD", text))
+    if not re.search(r"[+=^]|\b\da ?[-−/]", text):  # where 2a is no algebra
+        text = _ORDINAL_IN_FIGURES.sub(r"\1th", text)
     return " ".join(text.split())
 
 

@@ -15,13 +15,18 @@ _MARK = re.compile(
     r"""(?P<bold>\*\*)?
     (?P<called>(?:option|opci[oó]n)\ )?
     [(\[]?(?P<sign>[a-z]|[0-9]{1,2}|[ivx]{2,4})
-    (?: (?P<bracket>\.?\)\.?|\]) | \.-? | : | (?<![0-9])\ [-–—] )
+    (?: (?P<bracket>\.?\)\.?|\]) | \.-? | : | (?<![0-9])\ [-–—] | [-–—](?=\s) )
     (?(bold)\*\*)
     (?: \s+(?=\S) | (?=[^\W\d](?!\.)) | (?(bracket)(?=[0-9$¿])|(?!)) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Without punctuation, as in "A red", it takes every option in order to suggest a label.
-_BARE_MARK = re.compile(r"(?P<called>)(?P<bracket>)(?P<sign>[A-Za-z])\s+(?=\w)(?!and |n?or |[yo] )")
+# With other punctuation or none, as in "a-red" or "A red", it takes every option in order to
+# suggest a label.
+_BARE_MARK = re.compile(
+    r"""(?P<called>)(?P<bracket>)(?P<sign>[A-Za-z]|[0-9]{1,2})
+    (?: (?<![0-9])\s+(?=\w)(?!and\ |n?or\ |[yo]\ ) | \ ?[^\w\s(]{1,2}\ ?(?=[^\W\d]{2}) )""",
+    re.VERBOSE,
+)
 # "(a) and (b)" and "(1) only" begin with a name, not with a label.
 _GOES_ON = re.compile(
     r"(?:(?:and|or|y|e|o|&)\s+\(?\w{1,3}\)|\(\w{1,3}\)(?:,| and| y|$)|(?:only|alone|solo)\.?$)",
@@ -78,7 +83,8 @@ def _likeliest_series(texts: Sequence[str]) -> tuple[dict[int, re.Match[str]], S
     """Of a b c, 1 2 3 and i ii iii, the one that most options begin with, and their marks."""
     found = {n: mark for n, text in enumerate(texts) if (mark := _MARK.match(text))}
     bare = {n: mark for n, text in enumerate(texts) if (mark := _BARE_MARK.match(text))}
-    if tuple(mark["sign"].lower() for mark in bare.values()) == _SERIES[0][: len(texts)]:
+    bare_signs = tuple(mark["sign"].lower() for mark in bare.values())
+    if len(found) < len(texts) and bare_signs in (series[: len(texts)] for series in _SERIES):
         found = bare
     marks = {n: mark for n, mark in found.items() if not _GOES_ON.match(texts[n], mark.end())}
 
