@@ -6,6 +6,8 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
+from lacre.errors import InputError
+from lacre.site import server
 from tests import axe
 from tests.browsing import follow
 from tests.processes import running
@@ -57,6 +59,17 @@ def test_a_busy_port_is_refused_before_anything_is_made(lacre, tmp_path, command
 
     assert (result.returncode, "Cannot listen on port" in result.stderr) == (2, True)
     assert not (tmp_path / "new").exists()
+
+
+def test_a_port_that_another_site_took_meanwhile_is_not_shared(monkeypatch):
+    monkeypatch.setattr(server, "Granian", lambda *_, **__: pytest.fail("It would share the port."))
+    port = server.claim_port(0)
+
+    with (
+        socket.create_server((server.HOST, port), reuse_port=True),
+        pytest.raises(InputError, match="Cannot listen on port"),
+    ):
+        server.serve(port, print)
 
 
 def test_the_site_is_not_made_inside_a_desk(lacre, tmp_path):

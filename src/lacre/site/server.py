@@ -40,6 +40,7 @@ def claim_port(port: int, host: str = HOST) -> int:
 
 def serve(port: int, announce: Callable[[], None], *, host: str = HOST, workers: int = 1) -> None:
     """Serve the site that `start_site` set up until interrupted, and `announce` once it listens."""
+    claim_port(port, host)  # again, since another site may have started while this one was set up
     threading.Thread(target=_when_listening, args=(host, port, announce), daemon=True).start()
     connections.close_all()
     # A forked worker would inherit this process's memory, and in the demo that holds a desk.
