@@ -70,6 +70,16 @@ def test_a_preview_shows_each_item_its_answer_and_every_note_and_writes_nothing(
     assert shown == [data_url(plate("b")), data_url(plate("a"))]
 
 
+def test_a_written_answer_is_shown_as_it_is_sealed_or_is_a_fault(author):
+    head = ["question", "kind", "answer"]
+    prices = preview(author, as_csv(head, ["Half?", "number", "50¢"], ["All?", "number", "₹500"]))
+    power = preview(author, as_csv(head, ["How large?", "text", "10²"]))
+
+    assert re.findall("<code>(.*?)</code>", drawn(author, prices)) == ["50", "500"]
+    assert (prices["canBeSealed"], power["canBeSealed"]) == (True, False)
+    assert "a raised figure" in power["summary"]
+
+
 def test_faults_are_named_and_doubts_come_first(author):
     seen = preview(author, as_csv(HEAD, PLAIN, NAMES, ["Bad", *"xyz", "ZEBRA"], TWO_WAYS))
 

@@ -46,7 +46,7 @@ class Draft:
     item: Item
     answer: Readings | bytes = field(repr=False)  # a written one, in canonical form
     images_left_out: int
-    written: str = field(default="", repr=False)  # a written answer, as the file has it
+    written: str = field(default="", repr=False)  # a written answer, as it is sealed
     by_typed_label: int | None = field(default=None, repr=False)
     """The option that begins with the answer's letter or number, whatever its column."""
 
@@ -102,7 +102,7 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
         )
     else:
         described = {part: _text(record.cells.get(name)) for part, name in headings.asking.items()}
-        form, given = read_written_cells(described, answer)
+        form, answer, given = read_written_cells(described, answer)
 
     if texts and _is_vision_layout(record, headings, question, images):
         plate, blank = plates.get(images[1]), (Option(),) * len(texts)

@@ -165,7 +165,8 @@ def became_date(
         column=column[:80],
         text=text,
     )
-    readings = {"kept": _as_it_stands(text)} if _takes_words(kinds) else {}
+    kept = Reading(Note("A date, written {text}", text=text), text)
+    readings = {"kept": kept} if _takes_words(kinds) else {}
     default = "kept" if is_whole and readings else None
     for sign in "/-" if _takes_words(kinds) else "/":
         for one, other in (sorted(pair), sorted(pair, reverse=True)):

@@ -34,10 +34,11 @@ _OF_THE_FORM = ("count", "variables", "wanted")
 """The values in the grammar's errors that come from the form. Any other may be the answer's."""
 # What a spreadsheet makes of 1/2. Read as arithmetic, it would seal a wrong number.
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-](?:\d\d){1,2}|\d\d?-[A-Za-z]{3}")
+_POWER = re.compile("[0-9][⁰¹²³⁴-⁻ⁿ]")
 
 
-def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, bytes]:
-    """The form, and canonical answer, which no error repeats. `cells` are by `Part`'s names."""
+def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, str, bytes]:
+    """The form, the text that is sealed and its canonical form. `cells` are by `Part`'s names."""
     given = written(answer)
     if given is None:
         raise InputError("The answer is missing.")
@@ -45,10 +46,15 @@ def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, byt
     form = form_of(kind, _parts(inner, cells))
     if kind != Kind.TEXT and _DATE.fullmatch(answer):
         raise InputError("The answer has turned into a date. Format its column as text.")
+    if set(inner) == {Kind.TEXT} and _POWER.search(answer):
+        raise InputError(
+            "In a text, a raised figure counts as an ordinary one: 10² would be sealed as 102. "
+            "Make its kind a number or an expression, or write the power with ^."
+        )
     if kind == Kind.NUMBER and "$" not in answer:  # The grammar passes over only that currency.
         given = written(without_currency(answer)) or given
     try:
-        return form, canonical(given, form)
+        return form, given.text, canonical(given, form)
     except InputError as error:
         raise _unreadable(error) from None
 
@@ -118,4 +124,6 @@ def _unreadable(error: InputError) -> InputError:
     else:
         values = {name: it if name in _OF_THE_FORM else "…" for name, it in error.values.items()}
         reason = _(error.wording, **values)
+        if "…" in reason:
+            reason += " " + _("The dots stand for a part of the answer.")
     return InputError("The answer cannot be read as its kind. {reason}", reason=reason)
