@@ -132,6 +132,23 @@ def test_a_second_tab_joins_its_note_to_the_first_and_a_double_click_saves_once(
     assert len(bench.desk.ledger.rows("SELECT 1 FROM annotations")) == 2
 
 
+@pytest.mark.browser
+def test_a_paste_that_is_too_long_is_refused_and_not_cut_off(bench, page):
+    text = "word " * 900
+    with browsing(bench, page, "items/3"):
+        form = page.locator(".annotation").first
+        note = form.get_by_label("rule goes wrong")
+        note.focus()
+        page.keyboard.insert_text(text)
+        expect(form.locator("textarea:invalid")).to_have_value(text)
+
+        form.get_by_role("button").click()
+
+        expect(note).to_be_focused()
+        expect(form.get_by_role("status")).to_have_text("Not saved yet")
+    assert not read_annotations(bench.desk, bench.key, bench.exam)
+
+
 @pytest.mark.parametrize(
     ("text", "shown"),
     [

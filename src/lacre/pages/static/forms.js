@@ -63,6 +63,15 @@ addEventListener("input", (event) => {
   if (held?.form === event.target.form) release();
 });
 
+// A browser cuts a paste off at `maxlength` without a word. Let in whole, the text is marked as too
+// long instead, and its form is not sent until it has been shortened.
+addEventListener("beforeinput", ({ target: field }) => {
+  const most = field.form && field.getAttribute("maxlength");
+  if (!most) return;
+  field.removeAttribute("maxlength");
+  setTimeout(() => field.setAttribute("maxlength", most));
+});
+
 function announce(field) {
   for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
 }

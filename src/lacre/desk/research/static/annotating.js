@@ -24,7 +24,7 @@ for (const form of document.querySelectorAll(".annotation")) {
     const names = `${other.tags},${tags.value}`.split(",").map((name) => name.trim());
     tags.value = [...new Set(names)].filter(Boolean).join(", ");
     note.value = joined(other.note, note.value);
-    note.rows = 6;
+    note.rows = 6; // for a browser that does not size it to its text
     form.dataset.version = other.version;
     unsaved.add(form);
     status.textContent = wording.joined;
