@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from lacre.cli.commands import app
 from lacre.cli.desk.options import passphrase
+from lacre.desk.marking.marks import HandCount, correct_count
 from lacre.desk.marking.voiding import void_item
 from lacre.desk.store.booklets import import_file
 from lacre.desk.store.folder import open_desk
@@ -277,6 +278,19 @@ def test_with_one_key_of_two_the_refusal_names_the_items_and_their_key(bench, de
     with pytest.raises(InputError, match="for each --seals-key"):
         desk("digest", *seals_keys(bench, "seals", "other")[:-2])
     assert (bench.history(sitting), bench.exam.key_opened) == ([], False)
+
+
+def test_status_gives_every_correction_with_its_figures(bench, desk):
+    sitting = bench.sit()
+    bench.mark(sitting, 0)
+    recount = HandCount(sitting.id, bench.standing(sitting).revision, 4)
+    correct_count(bench.desk, bench.exam, recount, "Miscounted.", items=12)
+    void_item(bench.desk, bench.exam, 2, "Two options fit.", {sitting.id: 3})
+
+    status = desk("status").stdout
+
+    assert "was corrected: Miscounted. (0/12 to 4/12)" in status
+    assert "was corrected: Two options fit. (4/12 to 3/11, item 2 voided)" in status
 
 
 def test_void_items_need_no_key(bench, desk):

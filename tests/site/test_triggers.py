@@ -19,7 +19,7 @@ MAY_CHANGE = {
     "site_item": set(),
     "site_plate": set(),
     "site_placement": set(),
-    "site_sitting": set(),
+    "site_sitting": {"shown_before"},
     "site_turn": {"measured", "correct", "grid", "answered"},  # the last three are still empty
     "site_count": {"markings"},
     "site_unpublishedcount": set(),

@@ -23,6 +23,8 @@ class Action(TextChoices):
     CORRECTED_COUNT = "corrected_count", N_("Corrected a count")
     KEPT_COUNT = "kept_count", N_("Chose the board's count over a file's")
     TOOK_COUNT = "took_count", N_("Chose a file's count over the board's")
+    NOTED_DIFFERENCE = "noted_difference", N_("Uploaded a file that differs from the board")
+    FLAGGED_SITTING = "flagged_sitting", N_("Marked a sitting as having seen the test")
     VOIDED_SITTING = "voided_sitting", N_("Voided a sitting")
     VOIDED_ITEM = "voided_item", N_("Voided an item")
     INVITED = "invited", N_("Made an invitation")
@@ -44,10 +46,19 @@ class Action(TextChoices):
 
 
 def record(action: Action, *, actor: User, exam: Exam | None = None, detail: object = "") -> None:
-    subject = " · ".join(filter(None, [exam.title if exam else "", str(detail)]))
     LogEntry.objects.create(
-        actor=actor, action=action, exam=exam.pk if exam else "", subject=subject
+        actor=actor, action=action, exam=exam.pk if exam else "", subject=_subject(exam, detail)
     )
+
+
+def record_once(action: Action, *, actor: User, exam: Exam, detail: str) -> None:
+    same = LogEntry.objects.filter(action=action, exam=exam.pk, subject=_subject(exam, detail))
+    if not same.exists():
+        record(action, actor=actor, exam=exam, detail=detail)
+
+
+def _subject(exam: Exam | None, detail: object) -> str:
+    return " · ".join(filter(None, [exam.title if exam else "", str(detail)]))
 
 
 def entries(*, actor: User) -> QuerySet[LogEntry]:

@@ -102,8 +102,10 @@ RULES = [
         _ON_THE_BOARD,
         "site_sitting",
         once=["desk_id", "seconds", "voided_at"],
-        free=["void_reason"],
+        free=["void_reason", "shown_before"],
     ),
+    # A desk may know of an earlier showing that a typed count left out.
+    Forbidden(_ON_THE_BOARD, "UPDATE", "site_sitting", "OLD.shown_before AND NOT NEW.shown_before"),
     Forbidden(
         _ON_THE_BOARD,
         "UPDATE",

@@ -9,7 +9,9 @@ from tests import axe
 from tests.browsing import follow
 from tests.site.boards import desks
 from tests.site.boards.desks import history
-from tests.site.cast import attempt, count, publish, sign_in
+from tests.site.boards.test_counts import type_in
+from tests.site.boards.test_twins import void_on_site
+from tests.site.cast import attempt, count, counts_file, publish, sign_in
 
 pytestmark = pytest.mark.browser
 
@@ -109,4 +111,24 @@ def test_a_waiting_sitting_is_counted_corrected_and_loses_an_item(page, home, ex
     assert Count.objects.count() == 5
     follow(page.get_by_role("link", name="Log", exact=True))
     expect(page.locator(".ledger")).to_contain_text("9/20 → 10/20 · Miscounted.")
+    axe.check(page)
+
+
+def test_an_upload_tells_of_a_void_that_stays_and_of_details_that_differ(
+    page, home, signed_in, exam
+):
+    type_in(signed_in, exam)
+    void_on_site(signed_in, exam)
+    type_in(signed_in, exam, name="b", provider="Mistral", seconds="9:30")
+    data = counts_file(
+        exam, attempt("model-a", count(8)), attempt("b", count(9), shown_before=True)
+    )
+
+    page.goto(home)
+    page.get_by_label("Counts file").set_input_files(
+        {"name": "w.counts.json", "mimeType": "text/json", "buffer": data}
+    )
+    follow(button(page, "Publish the counts"))
+
+    expect(page.locator(".notice.warning")).to_contain_text(["stays void", "keeps Mistral"])
     axe.check(page)

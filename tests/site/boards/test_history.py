@@ -148,6 +148,7 @@ def test_after_a_void_the_board_shows_no_figure_that_nobody_chose(
 
     assert history(exam) == ["8/20", "9/20", "8/19"]
     assert Count.objects.last().reason == reason
+    assert not LogEntry.objects.filter(subject__contains="8/19 in place of 8/19").exists()
     assert not HeldFile.objects.exists()  # the first file has nothing left to offer
 
 

@@ -1,5 +1,6 @@
 """`lacre desk status`."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -50,8 +51,10 @@ def print_sittings(entries: list[Standing]) -> None:
         if count and count.families:
             parts = (f"{family} {t.correct}/{t.items}" for family, t in count.families.items())
             say(f"{name} by family: {', '.join(parts)}")
-        if count and count.reason:
-            say(f"{name} was corrected: {count.reason}")
+        for old, new in pairwise(entry.counts if count else ()):
+            cause = f", item {new.voided_item} voided" if new.voided_item else ""
+            figures = f"{old.correct}/{old.items} to {new.correct}/{new.items}"
+            say(f"{name} was corrected: {new.reason} ({figures}{cause})")
         if entry.sitting.void:
             say(f"{name} is void: {entry.sitting.void.reason}")
         if entry.sitting.giveaway and not entry.released:

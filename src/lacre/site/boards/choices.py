@@ -39,7 +39,8 @@ def settle(fork: Fork, choice: str, *, actor: User) -> bool:
             action, other = Action.TOOK_COUNT, results.figures(board)
         name, chosen = results.label(sitting), results.figures(count)
         detail = _("{name}: {chosen} in place of {other}", name=name, chosen=chosen, other=other)
-        record(action, actor=actor, exam=sitting.exam, detail=detail)
+        if chosen != other:  # a void may have brought the two together
+            record(action, actor=actor, exam=sitting.exam, detail=detail)
     if choice != FILE and not voided:
         return False
     results.add_count(sitting, count, typed=choice != FILE, actor=actor)

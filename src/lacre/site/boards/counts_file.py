@@ -7,11 +7,13 @@ from django.db import IntegrityError, transaction
 
 from lacre.errors import InputError
 from lacre.formats import counts as formats
+from lacre.formats.providers import same_provider
 from lacre.pages.translation import N_
 from lacre.secrecy.envelopes import is_envelope
-from lacre.site.boards import history, results
+from lacre.site.boards import history, results, twins
 from lacre.site.boards.choices import options, settle
 from lacre.site.boards.history import Fork, Voids
+from lacre.site.boards.remarks import remark
 from lacre.site.exams.budget import retire_if_spent
 from lacre.site.exams.lifecycle import lock_benchmark
 from lacre.site.log import Action, record
@@ -31,6 +33,10 @@ class Imported:
     forks: list[Fork] = field(default_factory=list)
     # The board's count and the file's, where the board's replaced it or was chosen over it.
     overruled: list[tuple[Count, formats.Count]] = field(default_factory=list)
+    # Sittings of the board that the file voided, and that it marked as having seen the test.
+    voided: list[Sitting] = field(default_factory=list)
+    seen: list[Sitting] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
 
 def import_counts(
@@ -66,9 +72,10 @@ def try_counts(
     lock_benchmark(exam)
 
     imported = Imported(exam)
+    typed = twins.pair(_with_counts(exam), document.sittings)
     try:
         voids = _merge_voids(document, imported, actor)
-        offered = _merge_sittings(document, imported)
+        offered = _merge_sittings(document, typed, imported, actor)
         for sitting in _with_counts(exam):
             counts = offered.get(sitting.pk, ())
             _merge_markings(sitting, counts, imported, file)
@@ -79,7 +86,9 @@ def try_counts(
         transaction.set_rollback(True)
         return imported
     results.check_same_items(exam)
-    for sitting in _with_counts(exam):
+    rows = _with_counts(exam)
+    imported.remarks = remark(exam, rows, document.sittings, typed, actor=actor)
+    for sitting in rows:
         board, counts = results.latest_count(sitting), offered.get(sitting.pk, ())
         if board and counts and not (sitting.voided_at or history.agree(counts[-1], board)):
             imported.overruled.append((board, counts[-1]))
@@ -106,7 +115,7 @@ def _merge_voids(document: formats.CountsFile, imported: Imported, actor: User) 
 
 
 def _merge_sittings(
-    document: formats.CountsFile, imported: Imported
+    document: formats.CountsFile, typed: Mapping[str, Sitting], imported: Imported, actor: User
 ) -> dict[str, Sequence[formats.Count]]:
     """All but the counts, which are returned by the site's id of their sitting."""
     exam = imported.exam
@@ -115,19 +124,18 @@ def _merge_sittings(
         exam.save()
         imported.other_changes += 1
 
-    stored = list(exam.sittings.prefetch_related("counts"))
-    typed = [sitting for sitting in stored if sitting.desk_id is None]
-    by_desk_id = {sitting.desk_id: sitting for sitting in stored if sitting.desk_id}
+    by_desk_id = {one.desk_id: one for one in exam.sittings.all() if one.desk_id} | dict(typed)
     # Voided sittings go first, since a repeat is allowed only once its forerunner is void.
     for reported in sorted(document.sittings, key=lambda reported: reported.void is None):
-        known = by_desk_id.get(reported.id) or _take_typed_twin(typed, reported)
-        by_desk_id[reported.id] = _merge_sitting(known, reported, imported)
+        known = by_desk_id.get(reported.id)
+        by_desk_id[reported.id] = _merge_sitting(known, reported, imported, actor)
 
     logged = set(exam.showings.values_list("id", flat=True))
-    typed_in = set(exam.showings.filter(typed=True).values_list("sitting_id", flat=True))
+    typed_in = dict(exam.showings.filter(typed=True).values_list("sitting_id", "to"))
     for showing in document.showings:
         sitting = by_desk_id.get(showing.sitting or "")
-        if showing.id not in logged and not (sitting and sitting.pk in typed_in):
+        typed_to = typed_in.get(sitting.pk) if sitting else None
+        if showing.id not in logged and not (typed_to and same_provider(typed_to, showing.to)):
             Showing.objects.create(
                 id=showing.id, exam=exam, sitting=sitting, to=showing.to, at=showing.at
             )
@@ -135,37 +143,31 @@ def _merge_sittings(
     return {by_desk_id[reported.id].pk: reported.counts for reported in document.sittings}
 
 
-def _take_typed_twin(typed: list[Sitting], reported: formats.Sitting) -> Sitting | None:
-    """The typed-in sitting that is this same one, if the operator was ahead of the file."""
-    same = (formats.name_key(reported.entrant.name), reported.mode, reported.presentation)
-    twins = [one for one in typed if (one.entrant_key, one.mode, one.presentation) == same]
-    figures = {results.figures(count) for count in reported.counts}
-    agreeing = [one for one in twins if figures & set(map(results.figures, one.counts.all()))]
-    alike = [one for one in twins if (one.voided_at is None) == (reported.void is None)]
-    twin = next(iter(agreeing + alike), None)
-    if twin:
-        typed.remove(twin)
-    return twin
-
-
-def _merge_sitting(known: Sitting | None, reported: formats.Sitting, imported: Imported) -> Sitting:
+def _merge_sitting(
+    known: Sitting | None, reported: formats.Sitting, imported: Imported, actor: User
+) -> Sitting:
     exam = imported.exam
     if known is None:
-        sitting = results.add_sitting(exam, reported, typed=False)
         imported.other_changes += 1
-    else:
-        sitting = known
-        results.check_clock(exam, reported)
-        offered: dict[str, object] = {"desk_id": reported.id, "seconds": reported.seconds}
-        if reported.void and sitting.voided_at is None:
-            offered |= {"voided_at": reported.void.at, "void_reason": reported.void.reason}
-        news = {
-            name: value
-            for name, value in offered.items()
-            if value is not None and getattr(sitting, name) in (None, "")
-        }
-        imported.other_changes += Sitting.objects.filter(pk=sitting.pk).update(**news)
-    return sitting
+        return results.add_sitting(exam, reported, typed=False)
+    results.check_clock(exam, reported)
+    offered: dict[str, object] = {"desk_id": reported.id, "seconds": reported.seconds}
+    news = {
+        name: value
+        for name, value in offered.items()
+        if value is not None and getattr(known, name) is None
+    }
+    if reported.shown_before and not known.shown_before:
+        news["shown_before"] = True
+        imported.seen.append(known)
+        record(Action.FLAGGED_SITTING, actor=actor, exam=exam, detail=results.label(known))
+    if reported.void and known.voided_at is None:
+        news |= {"voided_at": reported.void.at, "void_reason": reported.void.reason}
+        imported.voided.append(known)
+        detail = f"{results.label(known)} · {reported.void.reason}"
+        record(Action.VOIDED_SITTING, actor=actor, exam=exam, detail=detail)
+    imported.other_changes += Sitting.objects.filter(pk=known.pk).update(**news)
+    return known
 
 
 def _merge_markings(

@@ -10,7 +10,7 @@ from lacre.site.boards import held_files, results
 from lacre.site.boards.counts_file import Imported, disagreement
 from lacre.site.boards.forms.counts import CountsFileForm
 from lacre.site.boards.forms.forks import ForksForm
-from lacre.site.models import Exam, HeldFile, User
+from lacre.site.models import Exam, HeldFile, Sitting, User
 from lacre.site.web.once import TICKET
 from lacre.site.web.responses import for_operators, form_page, posted
 
@@ -72,14 +72,35 @@ def _ask(request: HttpRequest, exam: Exam, held: HeldFile, actor: User) -> HttpR
     return render(request, "boards/choose.html", context, status=status)
 
 
+def _names(sittings: list[Sitting]) -> str:
+    return ", ".join(map(results.label, sittings))
+
+
 def _report(request: HttpRequest, imported: Imported, if_complete: str) -> HttpResponse:
     if imported.counts:
         news = ngettext("{n} count is published.", "{n} counts are published.", imported.counts)
+    elif imported.voided or imported.seen:
+        news = _("The board is updated.")
     elif imported.other_changes:
         news = _("The board is updated, and no count has changed.")
     else:
-        news = (not imported.overruled and if_complete) or _("The board stays as it was.")
+        differs = imported.overruled or imported.remarks
+        news = (not differs and if_complete) or _("The board stays as it was.")
+    if imported.voided:
+        news += " " + _("Now void, as at the desk: {names}.", names=_names(imported.voided))
+    if imported.seen:
+        news += " " + _(
+            "Now marked as having seen the test, as at the desk: {names}.",
+            names=_names(imported.seen),
+        )
     messages.success(request, news)
+    for remark in imported.remarks[:_MOST_NAMED]:
+        messages.warning(request, remark)
+    if more := len(imported.remarks[_MOST_NAMED:]):
+        rest = ngettext(
+            "The log has {n} more difference.", "The log has {n} more differences.", more
+        )
+        messages.warning(request, rest)
     if imported.overruled:
         lines = [
             _(
