@@ -79,8 +79,6 @@ class Sitting(Record):
         if any(count.reason is None for count in counts[1:]):
             raise ValueError("a correction has no reason")
         ids = [count.id for count in counts]
-        if len(set(ids)) < len(ids):
-            raise ValueError("two counts have one id")
         chain = []
         for before, count in zip([None, *ids], counts, strict=False):
             if "replaces" in count.model_fields_set and count.replaces != before:

@@ -232,6 +232,17 @@ def test_a_published_count_that_was_edited_in_the_file_is_refused(signed_in, exa
     assert "contradicts what is already published" in text_of(upload(signed_in, exam, file))
 
 
+def test_two_counts_with_one_id_publish_neither(signed_in, exam, bench):
+    bench.mark(desks.sheet(bench, "a"), 8)
+    desks.correct_at(bench, "a", 7)
+    first, second = (it.id.encode() for it in bench.standing(desks.sheet(bench, "a")).counts)
+
+    page = upload(signed_in, exam, exported(bench).replace(second, first))
+
+    assert "contradicts" in text_of(page)
+    assert not Count.objects.exists()
+
+
 def test_each_count_in_a_file_names_the_one_that_it_replaces(signed_in, exam, published):
     desks.correct_at(published, "a", 9)
     file = json.loads(exported(published))

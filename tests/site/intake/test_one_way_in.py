@@ -193,7 +193,8 @@ def test_a_composed_matrix_is_sealed_once_though_every_shuffle_draws_another_pla
     compose(ana)
     spec["options"].reverse()
 
-    assert compose(ana) == {"fault": "You have already sealed this item."}
+    again, page = compose(ana), reverse("item", args=[Item.objects.get().pk])
+    assert (again["fault"], again["link"]) == ("You have already sealed this item.", page)
     assert compose(ben, pool="practice", labels="numbers") == {
         "fault": "The site already holds this item."
     }
