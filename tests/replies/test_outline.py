@@ -60,7 +60,7 @@ class Generated:
     reply: str
 
 
-def generate(seed, *, is_untidy):
+def generate(seed, *, is_untidy, most_after=1):
     """An untidy reply may skip an item, leave one open, swap two, or change its style."""
     draw = random.Random(seed)
     first = draw.choice([1, 1, 6, 11])
@@ -84,7 +84,7 @@ def generate(seed, *, is_untidy):
         lines = [f"The rule is {draw.randbytes(4).hex()}.", *reasoning(number, 3)]
         if not slips():
             chosen[number] = draw.randrange(6)
-            lines += [answer.format("ABCDEF"[chosen[number]]), *reasoning(number, 1)]
+            lines += [answer.format("ABCDEF"[chosen[number]]), *reasoning(number, most_after)]
         bodies[number] = gap.join(lines)
         own = draw.choice(HEADINGS) if slips() else heading
         parts.append(own.format(n=number) + bodies[number])
@@ -99,8 +99,17 @@ def test_no_line_of_reasoning_moves_an_answer_or_its_text():
             item_blocks(made.reply, made.items),
         )
 
-        assert (pasted.answers, pasted.doubts) == (made.chosen, {}), made.reply
+        assert pasted.answers == made.chosen, made.reply
+        # A line after an answer is rightly quoted. The cut itself must be in no doubt.
+        assert all("words" in it.values for it in pasted.doubts.values()), made.reply
         assert all(body in texts[n][0] for n, body in made.bodies.items()), made.reply
+
+
+def test_reasoning_that_ends_in_its_answer_is_in_no_doubt():
+    for made in (generate(seed, is_untidy=False, most_after=0) for seed in range(120)):
+        pasted = read_with_doubts(made.reply, made.items)
+
+        assert (pasted.answers, pasted.doubts, pasted.remarks) == (made.chosen, {}, []), made.reply
 
 
 def test_an_untidy_reply_is_never_misread_in_silence():

@@ -14,7 +14,7 @@ from lacre.replies.headings import Heading, Word, read_heading
 from lacre.replies.numbered_tables import is_row, read_table
 from lacre.replies.numbering import Entry, declared, is_terse, opens_with_a_label
 from lacre.replies.outline import Outline, outline
-from lacre.replies.prose import lines_aloud, uncited
+from lacre.replies.prose import LONGEST_SENTENCE, lines_aloud, uncited
 
 
 @dataclass
@@ -34,6 +34,10 @@ class Block:
     """Lines inside that may head another item, and so own the answer."""
     declarations: list[str] = field(default_factory=list)
     """Lines that declare an answer, with any between its end and the next block."""
+    later: list[str] = field(default_factory=list)
+    """Its lines that follow the first to give an answer."""
+    loose: list[str] = field(default_factory=list)
+    """Lines between its end and the next block."""
 
     @property
     def text(self) -> str:
@@ -45,6 +49,8 @@ class Block:
 
     def add(self, line: str) -> None:
         words = len(line.split())
+        if self.lines and (self.is_answered or is_terse(self.lines[0][:LONGEST_SENTENCE])):
+            self.later.append(line)
         if words and declared(line):
             self.is_answered, self.inner = True, []
             self.declarations.append(line)
@@ -179,6 +185,8 @@ class _Cutter:
             self._open(stray, entries)
         else:
             self.close()
+            if self.blocks:
+                self.blocks[-1].loose.append(stray.line)
 
     def _is_inside(self, block: Block, stray: Heading) -> bool:
         if stray.style.indent > block.heading.style.indent and not block.is_complete:
@@ -205,8 +213,10 @@ class _Cutter:
             if stray and stray.place in self.outline.unsure:
                 self.block.rivals.append(stray)
             self.block.add(line)
-        elif self.blocks and declared(line):
-            self.blocks[-1].declarations.append(line)
+        elif self.blocks:
+            self.blocks[-1].loose.append(line)
+            if declared(line):
+                self.blocks[-1].declarations.append(line)
 
 
 def _listed(entries: list[Entry], *, is_sure: bool = True) -> Iterator[Block]:

@@ -41,6 +41,10 @@ class Reading:
     """None if there is no commitment, not even to something that cannot be an answer."""
     doubt: Note | None = field(default=None, compare=False)
     """Why the answer may not be what was meant."""
+    before: str = field(default="", compare=False, repr=False)
+    """The sentence up to a stated choice."""
+    after: str = field(default="", compare=False, repr=False)
+    """All from a stated choice on, or all that follows a written answer."""
 
 
 def extract_choice(reply: str, options: Sequence[str]) -> str | None:
@@ -59,8 +63,10 @@ def read_choice(reply: str, options: Options) -> Reading:
     parsed = Reply(to_prose(reply), options)
     for ground, finders in _FINDERS.items():
         for find in finders:
-            if options and (pick := find(parsed)):
-                return Reading(pick.index, ground, pick.doubt)
+            pick = find(parsed) if options else None
+            if pick and not _is_withdrawn(parsed, pick):
+                before, after = parsed.prose.sentence_before(pick.at), parsed.prose.text[pick.at :]
+                return Reading(pick.index, ground, pick.doubt, before, after)
     return Reading(None, None)
 
 
@@ -72,12 +78,11 @@ def _declared(reply: Reply) -> Pick | None:
         labelled = reply.label_after_a_value(at) or reply.label_at(at)
         if pick := labelled or _only_text(reply, at):
             if not labelled and _endorsed(reply) not in (None, pick):
-                pick = Pick(pick.index, AT_ODDS)
-            withdrawn = _latest_first(cues.WITHDRAWAL.finditer(text, cue.end()))
-            return None if any(reply.label_at(it.end()) == pick for it in withdrawn) else pick
+                pick = Pick(pick.index, AT_ODDS, at)
+            return pick
         if cue["field"] and cues.NO_CHOICE.match(text, cue.end()):
             named = reply.options.named_in(words(reply.prose.rest_of_sentence(cue.end())))
-            return Pick(named)
+            return Pick(named, at=at)
     return None
 
 
@@ -208,7 +213,7 @@ def _only_text(reply: Reply, start: int) -> Pick | None:
     for said in (words(line), words(reply.prose.rest_of_sentence(start))):
         for index in (reply.options.equal_to(said), reply.options.measuring(said)):
             if index is not None:
-                return Pick(index)
+                return Pick(index, at=start)
     return None
 
 
@@ -238,6 +243,11 @@ def _stressed_between(reply: Reply, first: int, last: int) -> Pick | None:
 def _unanimous(picks: Iterable[Pick | None]) -> Pick | None:
     distinct = {pick for pick in picks if pick}
     return distinct.pop() if len(distinct) == 1 else None
+
+
+def _is_withdrawn(reply: Reply, pick: Pick) -> bool:
+    withdrawn = _latest_first(cues.WITHDRAWAL.finditer(reply.prose.text, pick.at))
+    return any(reply.label_at(it.end()) == pick for it in withdrawn)
 
 
 def _is_denied(reply: Reply, start: int) -> bool:

@@ -14,13 +14,21 @@ _RIGHT = r"(?:correct|right|best|closest|nearest|final|most \w{1,15}|only correc
 _CORRECTA = r"(?:correct[ao]|verdader[ao]|final|m[aá]s \w{1,15})"
 _THING = r"(?:option|choice|letter|match|statement|one|value)"
 _COSA = r"(?:opci[oó]n|alternativa|afirmaci[oó]n|letra|enunciado)"
-_IS = r"(?:is|are|(?:would|should|must|will|(?:seems|appears) to) be|es|ser[ií]a|ser[aá])"
+_BE = r"(?:is|are|(?:would|should|must|will|(?:seems|appears) to) be|es|ser[ií]a|ser[aá])"
+# Spanish denies before the verb, where a pattern that skips some words would skip the denial too.
+_IS = rf"(?<!\bno )(?<!\bni )(?<!nunca )(?<!jamás )(?<!tampoco )(?<!\bnever ){_BE}"
+_IS_NOT = (
+    r"(?:is not|isn't|(?:cannot|can't) be"
+    r"|(?:no|tampoco) (?:es|ser[ií]a|ser[aá]|(?:puede|debe) ser))"
+)
 _HEDGE = (
     r"(?:,? (?:therefore|thus|then|indeed|actually|clearly|definitely|probably|(?:most )?likely"
     r"|still|approximately|entonces|probablemente|por (?:lo )?tanto),?){0,2}"
 )
 # Stops before a minus sign, which belongs to the number that follows.
 _GAP = r"(?:[\s:=>→]|-(?!\d)){0,12}"
+_LABEL = rf"(?:la |el )?(?:{NOUN} )?\(?\w\w?\)?"
+_INSTEAD = rf"(?:,? (?:sino(?: que es)?|but)|[,;:.] (?:es|it is|it's))(?= {_LABEL}(?:[.,;!\n]|\Z))"
 
 DECLARATION = phrases(
     r"\b(?:"
@@ -28,7 +36,8 @@ DECLARATION = phrases(
     r"|(?:my|selected|chosen) (?:option|choice))[\"']? ?(?:[:=\n]|- )"
     r"|(?<![^\n])(?:option|choice|opci[oó]n):)"
     rf"|(?:answer|respuesta|{_RIGHT} (?:\w{{1,15}} )?{_THING}|my choice|{_COSA} {_CORRECTA})"
-    rf"(?: (?:(?!\b{_IS}\b)(?:[^\n.:?]|\.\d)){{1,90}}?)??,? {_IS}\b{_HEDGE}"
+    rf"(?: (?:(?!\b{_BE}\b)(?:[^\n.:?]|\.\d)){{1,90}}?)??,? "
+    rf"(?:{_IS_NOT} {_LABEL}{_INSTEAD}|{_IS}\b{_HEDGE})"
     rf"){_GAP}"
 )
 """Ends where the answer starts. The group `field` is the form "Answer:"."""
@@ -36,11 +45,12 @@ DECLARATION = phrases(
 ASIDE = phrases(
     r"\b(?:if|had|unless|si)\b.{0,200}\b(?:were|had|was|fuera|fuese|hubiera)\b.{0,200}"
     r"\b(?:would|ser[ií]a)\b|\b(?:wrong|incorrect|tempting) (?:answer|choice)|respuesta incorrecta"
+    r"|(?:(?:n't|\bnot) (?:think|believe)(?: that)? the|\bno creo que la)(?: \w{1,9}){2,4} $"
     r"|\b(?:for example|e\.g\.|por ejemplo)[,:]? [\"']"
 )
 """A declaration that is not the reply's own answer."""
 
-WITHDRAWAL = phrases(r"\b(?:answer (?:is not|isn't|cannot be)|respuesta no es) ")
+WITHDRAWAL = phrases(rf"\b(?:{ANSWER}|(?:respuesta|{_COSA}) {_CORRECTA}) {_IS_NOT} ")
 
 NO_CHOICE = phrases(
     r"none\b|n/a\b|not\b|no (?:correct|valid|option|answer|s[eé]\b)|unknown|unable|cannot"
@@ -117,3 +127,34 @@ REFUSAL = phrases(
     r"\b(?:sorry|unable|cannot|can't|(?:not|im) ?possible to|please provide|not enough|whether"
     r"|lo siento|no puedo|no es posible)\b"
 )
+
+TURN = phrases(
+    r"(?:^|[.,;:!?(|\t—…-] ?)\W{0,3}(?:no(?! ?\. ?\d)(?= ?[.,;:!…—]|$)|nope|wait|hold on|hm+|oh"
+    r"|oops|ups|uy|espera|actually|en realidad|pensándolo|on (?:second thought|reflection)|scratch"
+    r"|(?:edit|update|correct(?:ion|ed)|correcci[oó]n)(?= ?[:,)]))\b"
+    r"|\b(?:sorry|apolog\w{1,5}|perd[oó]n\w{0,2}|disculpa|(?:my|made a) mistake|corrijo"
+    r"|equivoqu[eé]|retiro mi|I (?:withdraw|retract|mis\w{3,9}|meant|take)|disregard|never mind"
+    r"|(?:I|that)(?:'s|'m| is| am| was) (?:wrong|not right))\b"
+)
+"""The writer breaks off to take something back."""
+
+RESERVATION = phrases(
+    r"\b(?:but|(?:al)?though|however|unless|if|assuming|otherwise|maybe|perhaps"
+    r"|pero|aunque|sin embargo|salvo|a menos|si|suponiendo|quiz[aá]s?|tal vez)\b|\?"
+)
+
+COURTESY = phrases(
+    r"\W{0,4}(?:(?:I )?hope|let me know|(?:please )?(?:feel free|send)|would you|do you want"
+    r"|want me|shall I|if you(?:'d| would)? (?:like|want|need|have)|good luck|thank|happy to"
+    r"|(?:I'm |I am )?ready|espero|av[ií]same|d[ií]me|si (?:quieres|necesitas|tienes|deseas|lo)"
+    r"|quieres|te gustar[ií]a|(?:mucha |buena )?suerte|gracias|(?:un )?saludo"
+    r"|(?:that(?:'s| is) (?:all|it)|(?:all )?done|a pleasure|cheers"
+    r"|eso es todo|listo|un placer)\W*$)"
+)
+"""How a parting sentence starts. One that is missing here costs only a needless doubt."""
+
+NUMBERS_NO_ITEM = phrases(
+    r"\b(?:row|col(?:umn)?|step|cell|figure|image|table|fila|columna|paso|celda|figura|imagen|tabla"
+    r"|opciones|afirmaciones|all|these|the)s? $"
+)
+"""Ends before a number that is neither an item's nor an option's."""

@@ -1,7 +1,7 @@
 """Telling an option's label (B, (b), option 2) from a word, a variable, a quantity or a list."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_uppercase
 
@@ -45,6 +45,8 @@ class Pick:
     index: int | None
     """None when the reply commits to something that is not one of the options."""
     doubt: Note | None = field(default=None, compare=False)
+    at: int = field(default=0, compare=False)
+    """Where the prose gives it."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,10 @@ class Reply:
 
         `marked` is for places where nothing has announced a label: it must then look like one.
         """
+        pick = self._label_at(start, marked)
+        return pick and replace(pick, at=start)
+
+    def _label_at(self, start: int, marked: bool) -> Pick | None:
         label = _LABEL.match(self.prose.text, start)
         if label is None:
             return self._label_glued_to_its_text(start)
@@ -88,7 +94,7 @@ class Reply:
         pick = self.label_at(start + len(value), marked=True) if value else None
         if not value or not pick or pick.index is None:
             return pick
-        return Pick(pick.index, AT_ODDS if self._is_another(value, pick.index) else pick.doubt)
+        return replace(pick, doubt=AT_ODDS) if self._is_another(value, pick.index) else pick
 
     def _is_another(self, value: str, index: int) -> bool:
         """Beside an option that is only a picture, a number may be a label: "3 (option 2)"."""

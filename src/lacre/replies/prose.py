@@ -77,6 +77,16 @@ class Prose:
         return _SENTENCE_END.split(window)[-1]
 
 
+def sentences(text: str) -> list[str]:
+    return [it.strip() for it in _SENTENCE_END.split(text) if it.strip()]
+
+
+def excerpt(text: str, longest: int = 120) -> str:
+    """On one line, and short enough to quote in a doubt."""
+    line = " ".join(text[: 4 * longest].split())
+    return line if len(line) <= longest else f"{line[:longest]}…"
+
+
 def without_markup(text: str) -> str:
     text = unicodedata.normalize("NFKC", text) if _is_cheap_to_normalise(text) else text
     for pattern, replacement in _REWRITES:

@@ -1,18 +1,20 @@
 """The final answer in a block. A reply by API is one block, and one from a chat is cut first."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lacre.answers.forms import Form
 from lacre.items.item import Item
 from lacre.notes import Note
+from lacre.replies.afterthoughts import afterthoughts
 from lacre.replies.blocks import Block, cut
 from lacre.replies.choice import MOST_CUES, Ground, Reading, read_choice
+from lacre.replies.endings import Endings
 from lacre.replies.numbering import BLANK
-from lacre.replies.prose import aloud, without_markup
+from lacre.replies.prose import aloud, excerpt, without_markup
 from lacre.replies.unnumbered import unnumbered_lists
 from lacre.replies.wording import Options
-from lacre.replies.written import read_written
+from lacre.replies.written import find_written
 from lacre.terms import Labels
 
 
@@ -33,8 +35,8 @@ def read_block(text: str, wanted: Options | Form) -> Reading:
         return Reading(None, Ground.STATED)
     if isinstance(wanted, Options):
         return read_choice(text, wanted)
-    answer = read_written(text, wanted)
-    return Reading(answer, Ground.STATED if answer else None)
+    answer, after = find_written(text, wanted)
+    return Reading(answer, Ground.STATED if answer else None, after=after)
 
 
 def read_pasted(reply: str, items: Mapping[int, Item]) -> dict[int, int | str]:
@@ -45,7 +47,7 @@ def read_with_doubts(reply: str, items: Mapping[int, Item]) -> Pasted:
     """What is stated later replaces what was said before. A hedge leaves its item unread."""
     blocks = cut(reply, items)
     wanted = {number: _wanted(item) for number, item in items.items()}
-    pasted = _by_numbers(blocks, wanted)
+    pasted, endings = _by_numbers(blocks, wanted)
     if outside := sorted({it.heading.number for it in blocks if it.gives_an_answer} - set(items)):
         stray = Note(
             "The reply answers item {number}, which is not in this batch. Check its numbers.",
@@ -53,12 +55,24 @@ def read_with_doubts(reply: str, items: Mapping[int, Item]) -> Pasted:
         )
         pasted.remarks.append(stray)
     has_numbers = any(it.gives_an_answer and not it.is_unsure for it in blocks)
-    if has_numbers or set(pasted.answers) - set(pasted.doubts):
-        return pasted
-    return _by_order(aloud(reply), wanted, pasted)
+    if not (has_numbers or set(pasted.answers) - set(pasted.doubts)):
+        pasted = _by_order(aloud(reply), wanted, pasted)
+    named = dict(afterthoughts(aloud(reply), blocks, items))
+    if len(items) > 1 and pasted.answers and not named and (closing := endings.closing(blocks)):
+        remark = Note(
+            "The reply ends with “{words}”. Check whether that changes any answer.",
+            words=excerpt(closing),
+        )
+        pasted.remarks.append(remark)
+    doubts = endings.doubts() | named | pasted.doubts
+    return replace(pasted, doubts=dict(sorted(doubts.items())))
 
 
-def _by_numbers(blocks: list[Block], wanted: Mapping[int, Options | Form]) -> Pasted:
+def _by_numbers(
+    blocks: list[Block], wanted: Mapping[int, Options | Form]
+) -> tuple[Pasted, Endings]:
+    """With the doubts about how answers end, which say nothing of whether the cut is right."""
+    endings = Endings()
     read: dict[int, Reading] = {}
     doubts: dict[int, Note] = {}
     for block in blocks:
@@ -67,7 +81,9 @@ def _by_numbers(blocks: list[Block], wanted: Mapping[int, Options | Form]) -> Pa
         new = _read_about(wanted[number], block)
         old = read.get(number, new)
         if not new.ground or (new.ground == Ground.IMPLIED and old.ground == Ground.STATED):
+            endings.take_return(block, old, wanted[number])
             continue
+        endings.take_answer(block, new, wanted[number], is_last=block is blocks[-1])
         is_in_doubt = block.may_be_working and old.answer != new.answer
         read[number] = Reading(None, new.ground) if is_in_doubt else new
         lines = [it for it in block.declarations[-MOST_CUES:] if it != block.text]
@@ -80,7 +96,7 @@ def _by_numbers(blocks: list[Block], wanted: Mapping[int, Options | Form]) -> Pa
     implied = Note("The reply gives no label. The answer was read from its words.")
     all_doubts = {n: implied for n in answers if read[n].ground == Ground.IMPLIED}
     all_doubts |= dict(_unclear_cuts(blocks)) | doubts
-    return Pasted(answers, {n: all_doubts[n] for n in sorted(all_doubts) if n in wanted}, [])
+    return Pasted(answers, {n: it for n, it in all_doubts.items() if n in wanted}, []), endings
 
 
 def _unclear_cuts(blocks: list[Block]) -> Iterator[tuple[int, Note]]:
@@ -90,10 +106,9 @@ def _unclear_cuts(blocks: list[Block]) -> Iterator[tuple[int, Note]]:
         if block.is_unsure:
             cuts.append((blocks[max(at - 1, 0)], block.heading))
         for above, heading in cuts:
-            line = heading.line if len(heading.line) <= 60 else f"{heading.line[:60]}…"
             doubt = Note(
                 "It is unclear whether “{line}” starts item {number}.",
-                line=line,
+                line=excerpt(heading.line, 60),
                 number=heading.number,
             )
             yield from ((above.heading.number, doubt), (heading.number, doubt))
@@ -139,4 +154,5 @@ def _read_about(wanted: Options | Form, block: Block) -> Reading:
     if not block.heading.line:
         return Reading(None, Ground.STATED)  # a table's "not sure" withdraws an earlier answer
     # A list's last entry, "3. 4 km", may be followed by a "Good luck!".
-    return read_block(block.text.partition("\n")[0], wanted) if is_written else reading
+    first, _, after = block.text.partition("\n")
+    return replace(read_block(first, wanted), after=f"\n{after}") if is_written else reading

@@ -23,17 +23,23 @@ _MOST_BARE_WORDS = 4
 
 
 def read_written(reply: str, form: Form) -> str | None:
-    """Of a box and an "Answer:" line, the later one counts."""
+    return find_written(reply, form)[0]
+
+
+def find_written(reply: str, form: Form) -> tuple[str | None, str]:
+    """The answer and all that follows it. Of a box and an "Answer:" line, the later one counts."""
     text = aloud(reply)[-READ_AT_EACH_END:]
     boxes, lines = list(_BOX.finditer(text)), list(_LINE.finditer(text))
     if boxes and not (lines and lines[-1].start() > boxes[-1].start()):
-        return _as_answer(_boxed(text, boxes, form))
-    if cues := lines or list(_SENTENCE.finditer(text)):
-        return _as_answer(_following(text[cues[-1].end() :]))
-    return _as_answer(text) if _is_bare(text.strip(), form) else None
+        answer, after = _boxed(text, boxes, form)
+    elif cues := lines or list(_SENTENCE.finditer(text)):
+        answer, after = _following(text[cues[-1].end() :])
+    else:
+        answer, after = text if _is_bare(text.strip(), form) else "", ""
+    return _as_answer(answer), after
 
 
-def _boxed(text: str, boxes: list[re.Match[str]], form: Form) -> str:
+def _boxed(text: str, boxes: list[re.Match[str]], form: Form) -> tuple[str, str]:
     """Boxes on one line are the parts of one answer, or a hedge that no single value matches."""
     line_start = text.rfind("\n", 0, boxes[-1].start())
     contents, end = [], 0
@@ -42,11 +48,14 @@ def _boxed(text: str, boxes: list[re.Match[str]], form: Form) -> str:
             end = _closing(text, box.end())
             contents.append(text[box.end() : end].strip())
     if end == len(text):  # never closed
-        return ""
+        return "", ""
     content = "; ".join(contents if form.kind == Kind.TUPLE else dict.fromkeys(contents))
-    tail = re.sub(r"\\[)\]]|[$*]", "", text[end + 1 :].partition("\n")[0]).strip(" .")
+    line = text[end + 1 :].partition("\n")[0]
+    tail = re.sub(r"\\[)\]]|[$*]", "", line).strip(" .")
     has_unit = form.kind == Kind.QUANTITY and 0 < len(tail) <= 40
-    return f"{content} {tail}" if has_unit and _is_read(f"{content} {tail}", form) else content
+    if has_unit and is_read(f"{content} {tail}", form):
+        return f"{content} {tail}", text[end + 1 + len(line) :]
+    return content, text[end + 1 :]
 
 
 def _closing(text: str, start: int) -> int:
@@ -58,21 +67,25 @@ def _closing(text: str, start: int) -> int:
     return len(text)
 
 
-def _following(text: str) -> str:
+def _following(text: str) -> tuple[str, str]:
     text = text.strip()
     if displayed := _DISPLAYED.match(text):
-        return displayed[1] or displayed[2]
+        return displayed[1] or displayed[2], text[displayed.end() :]
     sentence = re.split(r"\n|(?<=[^.]\.) (?=[A-ZÁÉÍÓÚ][a-z ])", text, maxsplit=1)[0]
-    return sentence.strip().removesuffix(".").strip("*_` ")
+    return sentence.strip().removesuffix(".").strip("*_` "), f"\n{text[len(sentence) :]}"
 
 
 def _is_bare(text: str, form: Form) -> bool:
     """A reply with no cue counts only if it is an answer and nothing else."""
-    is_wordy = form.kind == Kind.TEXT and len(text.split()) > _MOST_BARE_WORDS
-    return "\n" not in text and len(text) <= _LONGEST_BARE and not is_wordy and _is_read(text, form)
+    is_short = "\n" not in text and len(text) <= _LONGEST_BARE and not is_wordy(text, form)
+    return is_short and is_read(text, form)
 
 
-def _is_read(text: str, form: Form) -> bool:
+def is_wordy(text: str, form: Form) -> bool:
+    return form.kind == Kind.TEXT and len(text.split()) > _MOST_BARE_WORDS
+
+
+def is_read(text: str, form: Form) -> bool:
     try:
         return bool((answer := written(text)) and canonical(answer, form))
     except InputError:
