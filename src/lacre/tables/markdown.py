@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 
 _RULE = re.compile(r"[\s|:+=-]+")
+_OPENING_QUOTE = re.compile(r'(?<![^,;\t\r\n])"')
+_QUOTED_CELL = re.compile(_OPENING_QUOTE.pattern + r'(?:[^"]|"")*+"(?![^,;\t\r\n])')
 _BORDER = re.compile(r"(?<!\\)\|")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)")
 _FOOTNOTE = re.compile(r"<sup>[^<]*</sup>|\[\^[^\[\]]*\]")
@@ -14,7 +16,11 @@ _ESCAPED = re.compile(r"\\([|*_\[\]%#])")
 
 
 def is_markdown(sample: str) -> bool:
-    lines = [line.strip() for line in sample.splitlines()[:200] if line.strip()]
+    """A table inside a CSV's quoted cell is only that cell's text."""
+    outside, quoted = _QUOTED_CELL.subn("cell", sample)
+    if quoted:  # the sample may end inside one
+        outside = _OPENING_QUOTE.split(outside, 1)[0]
+    lines = [line.strip() for line in outside.splitlines()[:200] if line.strip()]
     fenced = sum(line.startswith("|") and line.endswith("|") for line in lines)
     return 2 * fenced > len(lines) or any(_is_rule(line) and "|" in line for line in lines)
 

@@ -80,6 +80,14 @@ def test_a_written_answer_is_shown_as_it_is_sealed_or_is_a_fault(author):
     assert "a raised figure" in power["summary"]
 
 
+def test_a_table_in_a_question_does_not_make_the_file_markdown(author):
+    question = 'Read "this".\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\nChoose.'
+
+    seen = preview(author, as_csv(HEAD, PLAIN, [question, "x", "y", "z", "A"]))
+
+    assert [card["item"]["text"] for card in cards(seen)] == [PLAIN[0], question]
+
+
 def test_faults_are_named_and_doubts_come_first(author):
     seen = preview(author, as_csv(HEAD, PLAIN, NAMES, ["Bad", *"xyz", "ZEBRA"], TWO_WAYS))
 
