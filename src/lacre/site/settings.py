@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "lacre.site.web.middleware.explain_a_wrong_method",
+    "lacre.site.web.middleware.keep_the_page_when_signed_out",
     "lacre.site.web.middleware.insist_on_two_steps",
     "lacre.site.web.middleware.refuse_oversized_requests",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

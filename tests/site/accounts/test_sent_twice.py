@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from lacre.site.accounts import links, members, two_step
+from lacre.site.accounts import confirmation, links, members, two_step
 from lacre.site.models import Invitation, LogEntry, User
 from tests import axe
 from tests.browsing import follow
@@ -124,6 +124,16 @@ def test_an_old_tab_changes_only_the_roles_that_were_changed_in_it(signed_in):
     signed_in.post(address, old_tab | {"roles": ["author"]})
 
     assert User.objects.get(pk=ana.pk).roles == {"author", "sitter"}
+
+
+def test_a_change_that_waits_for_the_password_says_that_it_was_not_made(signed_in, monkeypatch):
+    ana = make_user("author", "ana")
+    monkeypatch.setattr(confirmation, "seconds_since", lambda request: 10**6)
+
+    page = signed_in.post(reverse("person", args=[ana.pk]), {"roles": []}, follow=True)
+
+    assert "Nothing was changed. Confirm" in text_of(page)
+    assert User.objects.get(pk=ana.pk).roles == {"author"}
 
 
 def test_a_name_signs_in_and_is_locked_out_in_any_case(db):

@@ -1,4 +1,4 @@
-"""What every form gets, tried on the People page."""
+"""What every form gets."""
 
 import pytest
 from django.urls import reverse
@@ -65,13 +65,20 @@ def test_typed_work_follows_the_language_link_and_is_not_left_unasked(
     assert questions == ["beforeunload"]
 
 
-def test_a_form_can_be_sent_after_signing_in_again_in_another_tab(page, site, operator):
+def test_a_form_outlasts_being_signed_out_and_is_sent_after_signing_in_again(page, site, operator):
     sign_in(page, site, operator)
     page.goto(site + reverse("people"))
     page.check("#role-author")
     page.context.clear_cookies(name="lacre_session")
-    other = page.context.new_page()
-    other.goto(site + reverse("sign-in"))
+
+    page.locator("#invite").evaluate("(button) => button.click()")
+
+    expect(page.locator("#not-sent")).to_be_visible()
+    expect(page.locator("#role-author")).to_be_checked()
+    axe.check(page)
+    with page.expect_popup() as opened:
+        page.click("#not-sent a")
+    other = opened.value
     other.fill("#id_username", operator.username)
     other.fill("#id_password", PASSWORD)
     follow(other.locator("main button"))
@@ -79,6 +86,18 @@ def test_a_form_can_be_sent_after_signing_in_again_in_another_tab(page, site, op
     follow(page.locator("#invite"))
 
     expect(page.locator("#link")).to_be_visible()
+
+
+def test_a_form_with_a_field_called_method_is_looked_after_too(page, site, operator, exam):
+    sign_in(page, site, operator)
+    page.goto(site + reverse("type-count", args=[exam.pk]))
+    page.select_option("#id_method", "chat")
+    page.fill("#id_provider", "Acme")
+
+    follow(page.get_by_text("Español"))
+
+    expect(page.locator("#id_method")).to_have_value("chat")
+    expect(page.locator("#id_provider")).to_have_value("Acme")
 
 
 def test_an_address_that_only_takes_a_form_says_so(page, site, operator):

@@ -5,7 +5,9 @@
 const HELD_MS = 5000;
 const CARRIED = "lacre.carried";
 
-const posted = () => [...document.forms].filter((form) => form.method === "post");
+// Not `form.method`, which a field of that name replaces.
+const isPosted = (form) => form?.matches("[method=post i]");
+const posted = () => [...document.forms].filter(isPosted);
 const lookedAfter = () => posted().filter((form) => !("keepsItself" in form.dataset));
 const sent = new WeakSet();
 let held = null;
@@ -39,7 +41,7 @@ function release() {
 
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  if (!isPosted(form)) return;
   sent.add(form);
   if (event.defaultPrevented) return;
   if (held?.form === form) return event.preventDefault();
@@ -53,7 +55,7 @@ addEventListener(
   "click",
   (event) => {
     const button = event.target.closest?.("button");
-    if (event.detail > 1 && button?.type === "submit" && button.form?.method === "post") event.preventDefault();
+    if (event.detail > 1 && button?.type === "submit" && isPosted(button.form)) event.preventDefault();
   },
   true,
 );
@@ -75,6 +77,11 @@ addEventListener("beforeinput", ({ target: field }) => {
 function announce(field) {
   for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
 }
+
+addEventListener("unsent", ({ target: form }) => {
+  sent.delete(form);
+  release();
+});
 
 addEventListener("pageshow", ({ persisted }) => {
   leaving = false;

@@ -20,6 +20,7 @@ from lacre.site.web.proxies import Handler
 _YEAR = 365 * 24 * 3600
 _SMALL_REQUEST = MAX_UPLOAD_BYTES + 2**17  # the audit page, with room for its fields
 _WAY_TO_ENROL = ("enrol", "confirm-password", "sign-out")
+_SENDING = "lacre_sending"
 
 
 def speak_the_readers_language(handle: Handler) -> Handler:
@@ -48,6 +49,27 @@ def explain_a_wrong_method(handle: Handler) -> Handler:
         response = handle(request)
         if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.method == "GET":
             response.content = only_for_a_form(request).content
+        return response
+
+    return middleware
+
+
+def keep_the_page_when_signed_out(handle: Handler) -> Handler:
+    """The sign-in page would replace what was typed. Given no content, a browser stays put.
+
+    Only for a page whose script has set the cookie, and so is waiting to say what happened.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = handle(request)
+        is_awaited = request.method == "POST" and _SENDING in request.COOKIES
+        if (
+            is_awaited
+            and "text/html" in request.headers.get("Accept", "")
+            and response.get("Location", "").startswith(f"{reverse('sign-in')}?next=")
+        ):
+            response = HttpResponse(status=HTTPStatus.NO_CONTENT)
+            response.set_cookie(_SENDING, "refused", 300, samesite="Strict")
         return response
 
     return middleware

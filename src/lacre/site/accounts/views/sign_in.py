@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -14,6 +15,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
+from lacre.pages.translation import _
 from lacre.site.accounts import confirmation, two_step
 from lacre.site.accounts.forms.own import CodeForm, ConfirmForm, SignInForm
 from lacre.site.models import Role, User
@@ -90,6 +92,8 @@ def recently_confirmed(back: str) -> Callable[[View], View]:
             # A form gets longer than its page, so that it does not lapse while being filled in.
             allowed = CONFIRMED_SECONDS * (2 if sent else 1)
             if confirmation.seconds_since(request) > allowed:
+                if sent:
+                    messages.warning(request, _("Nothing was changed. Confirm, then do it again."))
                 return _by_way_of("confirm-password", reverse(back) if sent else request.path)
             return view(request, **parts)
 

@@ -88,6 +88,7 @@ function start() {
     for (const card of [...byId("spare").children]) move(card, Infinity);
   });
   form.addEventListener("submit", () => (leaving = true));
+  form.addEventListener("unsent", () => (leaving = false));
   byId("cancel").addEventListener("click", () => (leaving = true));
   addEventListener("pageshow", () => (leaving = false));
   addEventListener("beforeunload", (event) => {
