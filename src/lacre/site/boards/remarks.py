@@ -66,8 +66,9 @@ def _on_one_that_stands(
             )
     elif successor is None or successor.desk_id:
         yield _(
-            "{name} stays void (“{reason}”), though the file has it standing. Void it at the desk "
-            "too. If the file's sitting should be ranked, type it in on the site.",
+            "{name} stays void (“{reason}”), though the file has it standing. If the desk still "
+            "does, void it there too. If the file's sitting should be ranked, type it in on the "
+            "site.",
             name=results.label(row),
             reason=row.void_reason,
         )
