@@ -5,6 +5,7 @@ import posixpath
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -15,32 +16,56 @@ Place = tuple[int, int]
 """Row and column, from 1."""
 Elements = Iterator[tuple[str, dict[str, str]]]
 
+_CROPS_AND_TURNS = ("l", "t", "r", "b", "rot", "flipH", "flipV")
+
 
 def sheet_pictures(file: str, data: bytes, sheet: str) -> dict[Place, list[bytes]]:
     """Call it only on a workbook that is known to be within its limits."""
     found = defaultdict(list)
     if not data.startswith(b"PK"):
         return {}
+    with _opened(file, data) as archive:
+        names = set(archive.namelist())
+        if not any(name.startswith(("xl/media/", "Pictures/")) for name in names):
+            return {}
+        if "xl/cellimages.xml" in names:  # WPS Office's own kind
+            raise LookupError
+        book = _Book(archive)
+        media: dict[str, bytes] = {}
+        for cell, part in book.pictures(sheet):
+            if part not in media:
+                media[part] = archive.read(part)
+            found[cell].append(media[part])
+    return dict(found)
+
+
+def retouched_cells(file: str, data: bytes, sheet: str) -> set[Place]:
+    """Where an xlsx shows something other than a stored picture: a crop, a turn, or a shape."""
+    if not data.startswith(b"PK"):
+        return set()
+    with _opened(file, data) as archive:
+        if not any(name.startswith("xl/drawings/") for name in archive.namelist()):
+            return set()
+        return set(_Book(archive).retouched(sheet))
+
+
+@contextmanager
+def _opened(file: str, data: bytes) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            names = set(archive.namelist())
-            if not any(name.startswith(("xl/media/", "Pictures/")) for name in names):
-                return {}
-            if "xl/cellimages.xml" in names:  # WPS Office's own kind
-                raise LookupError
-            book = _Book(archive)
-            media: dict[str, bytes] = {}
-            for cell, part in book.pictures(sheet):
-                if part not in media:
-                    media[part] = archive.read(part)
-                found[cell].append(media[part])
+            yield archive
     except (LookupError, ValueError, expat.ExpatError):
         raise InputError(
             "The pictures inside {file} cannot be read. Save it as xlsx, or name them in cells and "
             "upload them beside it.",
             file=file,
         ) from None
-    return dict(found)
+
+
+def _is_retouching(element: Element) -> bool:
+    if element.tag in ("srcRect", "xfrm"):
+        return any(element.get(name, "0") not in ("0", "false") for name in _CROPS_AND_TURNS)
+    return element.tag in ("sp", "cxnSp", "graphicFrame")
 
 
 class _Book:
@@ -49,9 +74,7 @@ class _Book:
 
     def pictures(self, name: str) -> Iterator[tuple[Place, str]]:
         """Each picture's cell, and the part of the archive that holds it."""
-        sheets = {it.attrib["name"]: it for it in self._tree("xl/workbook.xml").iter("sheet")}
-        part = self._links("xl/workbook.xml")[sheets[name].attrib["id"]]
-        cells = []
+        part, cells = self._part(name), []
         for tag, attributes in elements_of(self._archive, part):
             if tag == "drawing":
                 yield from self._floating(self._links(part)[attributes["id"]])
@@ -59,6 +82,19 @@ class _Book:
                 cells.append((_cell(attributes["r"]), int(attributes["vm"]) - 1))
         placed = self._placed() if cells else []
         yield from ((cell, placed[index]) for cell, index in cells)
+
+    def retouched(self, name: str) -> Iterator[Place]:
+        drawings = set(self._links(self._part(name)).values()) & set(self._archive.namelist())
+        for part in drawings:
+            is_drawing = part.startswith("xl/drawings/") and part.endswith(".xml")
+            for anchor in self._tree(part) if is_drawing else ():
+                row, column = (anchor.findtext(f".//from/{it}") for it in ("row", "col"))
+                if row and column and any(map(_is_retouching, anchor.iter())):
+                    yield int(row) + 1, int(column) + 1
+
+    def _part(self, name: str) -> str:
+        sheets = {it.attrib["name"]: it for it in self._tree("xl/workbook.xml").iter("sheet")}
+        return self._links("xl/workbook.xml")[sheets[name].attrib["id"]]
 
     def _floating(self, part: str) -> Iterator[tuple[Place, str]]:
         links = self._links(part)

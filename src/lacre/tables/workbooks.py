@@ -20,7 +20,14 @@ from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.tables.layout import HEAD, find_header, no_table, table_from_rows
 from lacre.tables.limits import Limits
-from lacre.tables.pictures import Elements, Place, column_number, elements_of, sheet_pictures
+from lacre.tables.pictures import (
+    Elements,
+    Place,
+    column_number,
+    elements_of,
+    retouched_cells,
+    sheet_pictures,
+)
 from lacre.tables.shown.cells import Looks
 from lacre.tables.source import Source
 from lacre.tables.table import Table, cell_text, listed
@@ -106,6 +113,9 @@ class Workbook:
 
     def pictures(self, sheet: str) -> dict[Place, list[bytes]]:
         return sheet_pictures(self._file, self._data, sheet)
+
+    def retouched(self, sheet: str) -> set[Place]:
+        return retouched_cells(self._file, self._data, sheet)
 
     def looks(self, sheets: list[str]) -> Looks | None:
         """None where the formats cannot be read: their readers are stricter than calamine."""

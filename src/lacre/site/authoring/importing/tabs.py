@@ -63,6 +63,7 @@ class Tab:
     def __init__(self, workbook: Workbook, name: str, table: Table, looks: Looks | None) -> None:
         self._name, self._headings = name, read_headings(tuple(table.names))
         self._values, self._pictures = workbook.values(name), workbook.pictures(name)
+        self._retouched = workbook.retouched(name)
         self._header, self._names = workbook.header(name)
         self._columns = {
             it: column for column, it in enumerate(self._names, 1) if it in self._headings.used
@@ -80,6 +81,13 @@ class Tab:
 
     def shown(self, row: int, held: Texts) -> tuple[Texts, tuple[Unsure, ...]]:
         """From what the row's cells hold. Raises an `InputError` that names a cell."""
+        for name, column in self._columns.items():
+            if (row, column) in self._retouched:
+                raise InputError(
+                    "The cell {cell} has a shape, a chart, or a picture that was cropped or turned "
+                    "in the spreadsheet. Save what it shows as one image, and insert that instead.",
+                    cell=self._address(row, name),
+                )
         if self._looks is None:
             return held, (_formats_unread(self._headings.answer or "", held),)
         cells = {}
