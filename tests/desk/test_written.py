@@ -142,6 +142,9 @@ def test_a_chat_reply_is_read_shown_and_corrected(bench, page):
         axe.check(page)
         page.fill("[name=item-4]", "10")
         follow(page.get_by_role("button", name="Confirm and finish"))
+        expect(page.get_by_text("In doubt, and not checked: 3")).to_be_visible()
+        page.get_by_label("I mean to leave").check()
+        follow(page.get_by_role("button", name="Finish like this"))
 
     sheet = open_sheet(bench.desk, bench.key, chat.sitting).answers
     first, *written = (sheet[item.id] for item in bench.booklet.items)
