@@ -44,6 +44,8 @@ class Look:
     runs: tuple[Run, ...] = ()
     """Its text, where the file gives that in pieces."""
     fault: Fault | None = None
+    is_hidden: bool = False
+    """Its row or its column is, by hand or by a filter."""
 
 
 class Looks(NamedTuple):

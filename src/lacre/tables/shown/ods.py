@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from xml.etree.ElementTree import Element
 
@@ -53,7 +54,9 @@ def _looks(table: Element, styles: _Styles) -> Iterator[tuple[Place, Look]]:
                 defaults = (row, *(it for span, it in columns if place[1] in span))
                 inherited = (it.get("default-cell-style-name") for it in defaults)
                 name = cell.get("style-name") or next(filter(None, inherited), None)
-                yield place, _look(cell, styles.of("table-cell", name), styles)
+                look = _look(cell, styles.of("table-cell", name), styles)
+                is_hidden = any(it.get("visibility", "visible") != "visible" for it in defaults)
+                yield place, replace(look, is_hidden=is_hidden)
 
 
 def _repeated(elements: Iterable[Element], what: str) -> Iterator[tuple[range, Element]]:

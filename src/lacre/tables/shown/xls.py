@@ -1,12 +1,14 @@
 """How an xls's cells are dressed, through xlrd."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import xlrd
 
+from lacre.tables.pictures import Place
 from lacre.tables.shown.cells import Fault, Font, Look, Looks, Run
 
 _LOCALES = {1: "en-US", 34: "es-ES", 44: "en-GB", 52: "es-MX"}
@@ -22,16 +24,18 @@ def xls_looks(data: bytes, names: Sequence[str]) -> Looks:
         ignore_workbook_corruption=True,  # Calamine has read it.
         logfile=io.StringIO(),  # Its warnings may quote a cell.
     )
-    sheets = {
-        tab.name: {
-            (row + 1, column + 1): _look(book, cell, tab.rich_text_runlist_map.get((row, column)))
-            for row in range(tab.nrows)
-            for column, cell in enumerate(tab.row(row))
-            if cell.value != ""
-        }
-        for tab in map(book.sheet_by_name, names)
-    }
+    sheets = {name: dict(_looks(book, book.sheet_by_name(name))) for name in names}
     return Looks(sheets, _LOCALES.get(book.countries[1]))
+
+
+def _looks(book: Any, tab: Any) -> Iterator[tuple[Place, Look]]:
+    for row in range(tab.nrows):
+        for column, cell in enumerate(tab.row(row)):
+            if cell.value != "":
+                look = _look(book, cell, tab.rich_text_runlist_map.get((row, column)))
+                lines = (tab.rowinfo_map.get(row), tab.colinfo_map.get(column))
+                is_hidden = any(it and it.hidden for it in lines)
+                yield (row + 1, column + 1), replace(look, is_hidden=is_hidden)
 
 
 def _look(book: Any, cell: Any, changes: list[tuple[int, int]] | None) -> Look:

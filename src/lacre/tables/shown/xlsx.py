@@ -44,6 +44,7 @@ def _looks(tab: Any, formulas: Any, no_result: Sequence[object]) -> Iterator[tup
         for it in tab.conditional_formatting
         if any(rule.dxf and rule.dxf.numFmt for rule in it.rules)
     ]
+    folded = [range(it.min, it.max + 1) for it in tab.column_dimensions.values() if it.hidden]
     formulas.reset_dimensions()  # A file may understate them.
     for given in (it for row in formulas.rows for it in row if it.value is not None):
         cell, fault = tab.cell(given.row, given.column), None
@@ -58,7 +59,9 @@ def _looks(tab: Any, formulas: Any, no_result: Sequence[object]) -> Iterator[tup
             Run(unescape(str(it)), font if isinstance(it, str) else _font(it.font, it.font.rFont))
             for it in (cell.value if isinstance(cell.value, CellRichText) else ())
         )
-        yield (cell.row, cell.column), Look(cell.number_format or GENERAL, font, tuple(runs), fault)
+        is_hidden = tab.row_dimensions[cell.row].hidden or any(cell.column in it for it in folded)
+        look = Look(cell.number_format or GENERAL, font, tuple(runs), fault, is_hidden)
+        yield (cell.row, cell.column), look
 
 
 def _font(font: Any, name: str | None) -> Font:

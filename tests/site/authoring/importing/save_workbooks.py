@@ -108,6 +108,16 @@ def workbook(language):
     return book
 
 
+def with_hidden_cells():
+    """Row 3 is hidden, and so are the answers and the option C, which only row 5 has."""
+    book = openpyxl.Workbook()
+    rows = [[f"H{n}", "red", "blue", "grey" if n == 5 else None, "A"] for n in range(2, 6)]
+    sheet = fill(book.active, ["question", "A", "B", "C", "answer"], rows)
+    sheet.row_dimensions[3].hidden = True
+    sheet.column_dimensions.group("D", "E", hidden=True)
+    return book
+
+
 def save(language, folder):
     locale, number = LOCALES[language]
     (folder / "user").mkdir()
@@ -122,6 +132,10 @@ def save(language, folder):
     workbook(language).save(source)
     for kind in ("xlsx", "ods", "xls", AS_SHOWN):
         convert(source, kind)
+    if language == "en":
+        with_hidden_cells().save(folder / "hidden.xlsx")
+        for kind in ("xlsx", "ods", "xls"):
+            convert(folder / "hidden.xlsx", kind)
     question, answer, *_ = HEADINGS[language]
     typed = folder / f"typed-{language}.txt"
     typed.write_text(f"{question};A;B;C;{answer}\nheads;1/2/26;3:4;50%;1/2/26\n")

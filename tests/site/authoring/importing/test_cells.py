@@ -306,3 +306,16 @@ def test_the_reported_files(shared_data):
     assert "Two options are the same" in rows["X2"].fault  # 3 and 2.999 both show as 3.00
     assert all(map(seals, read("written.xlsx").values(), ["1/3", "10 m/s", "1000000"]))
     assert [it.is_waiting for it in read("spanish_thousands.csv").values()] == [True, False, True]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_rows_with_hidden_cells_are_named_unless_only_the_answer_is_hidden(kind):
+    notes, name = [], f"hidden.{kind}"
+
+    records = read_records(Source(name, (SAVED / name).read_bytes()), notes)
+
+    assert [it.cells["question"] for it in records] == ["H2", "H3", "H4", "H5"]
+    assert [explain(it) for it in notes] == [
+        "These rows of “Sheet” have hidden cells, which are read like any others: 3, 5. "
+        "Delete what is not to be imported."
+    ]

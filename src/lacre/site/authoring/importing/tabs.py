@@ -72,6 +72,7 @@ class Tab:
         self._mark, self._language, self._is_sure = self._region(table, looks and looks.locale)
         self._marks = marks_of(table, self._headings, None) - {"."} | {self._mark}
         self._emphasised: list[str] = []
+        self._hidden_rows: list[str] = []
 
     def pictures(self) -> Iterator[tuple[int, str, list[bytes]]]:
         """Each cell's, with its row and its heading or "". Above the header they are logos."""
@@ -100,6 +101,9 @@ class Tab:
             fonts = {run.font.emphasis for run in look.runs if re.search(r"\w", run.text)}
             if len(fonts) > 1 and name in self._headings.seen:
                 self._emphasised.append(self._address(row, name))
+        # An answer may be hidden from passers-by, and is meant to be read all the same.
+        if any(it.look.is_hidden for name, it in cells.items() if name != self._headings.answer):
+            self._hidden_rows.append(str(row))
         texts, unsure = self._read(row, cells, held)
         if not self._is_sure:
             other: DecimalMark = "." if self._mark == "," else ","
@@ -114,6 +118,13 @@ class Tab:
                 "Words in these cells lose their bold, italics or underlining: {cells}. To keep "
                 "them, write **bold** or *italics*.",
                 cells=listed(self._emphasised),
+            )
+        if self._hidden_rows:
+            yield Note(
+                "These rows of “{tab}” have hidden cells, which are read like any others: {rows}. "
+                "Delete what is not to be imported.",
+                tab=self._name,
+                rows=listed(self._hidden_rows),
             )
 
     def _read(self, row: int, cells: Mapping[str, Cell], held: Texts) -> tuple[Texts, list[Unsure]]:
