@@ -192,6 +192,23 @@ def test_codes_and_links_outlast_a_double_tap_a_reload_and_the_language_link(pag
 
 
 @pytest.mark.browser
+def test_a_link_that_is_shown_once_is_not_left_by_a_stray_click(page, site, operator):
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.check("#role-author")
+    follow(page.locator("#invite"))
+    follow(page.get_by_text("Español"))
+
+    with page.expect_event("dialog"):
+        page.click("a.brand", no_wait_after=True)
+    follow(page.locator("#onward"))
+
+    assert (asked, page.url) == (["beforeunload"], site + reverse("people"))
+
+
+@pytest.mark.browser
 def test_the_language_link_keeps_where_signing_in_leads(page, site, operator):
     page.goto(site + reverse("log"))
     assert "next=" in page.get_attribute("a[hreflang]", "href")
