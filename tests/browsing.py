@@ -46,6 +46,24 @@ class Line:
             route.fallback()
 
 
+_TYPE_AFTER = """async (button, selector) => {
+    button.click();
+    await new Promise((go) => setTimeout(go, 50));
+    const field = document.querySelector(selector);
+    field.focus();
+    if (document.activeElement === field) document.execCommand("insertText", false, "7");
+    return field.value;
+}"""
+
+
+def typed_after(button, field):
+    """What `field` holds if 7 is typed just after `button` is pressed.
+
+    In one call, since Playwright's own typing waits for a page that is on its way.
+    """
+    return button.evaluate(_TYPE_AFTER, field)
+
+
 @contextmanager
 def before_scripts(page, address):
     """Open a page as over a slow connection: its scripts arrive only when the block ends."""

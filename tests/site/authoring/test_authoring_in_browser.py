@@ -10,7 +10,7 @@ from lacre.pages.translation import _, speaking
 from lacre.site.accounts import members
 from lacre.site.models import Item
 from tests import axe
-from tests.browsing import follow
+from tests.browsing import Line, follow, typed_after
 from tests.scans import as_file, solid
 from tests.site.authoring.test_authoring import right_place, send
 from tests.site.cast import PASSWORD, client_of, make_user, sign_in
@@ -155,6 +155,20 @@ def test_the_form_asks_beside_its_preview_and_no_click_costs_the_draft(page, sit
     page.check("#benchmark")
     seal(page, 3).click()
     expect(page.locator("#in-the-way a")).to_have_attribute("href", reverse("item", args=[row.pk]))
+
+
+def test_an_item_on_its_way_takes_no_more_typing(page, site, operator):
+    address = site + reverse("new-item")
+    line = Line(page, address)
+    sign_in(page, site, operator)
+    page.goto(address)
+    write(page, ["oak", "elm", "ash", "yew"])
+    page.check("#benchmark")
+
+    with page.expect_navigation(), line.held(), page.expect_request(address):
+        on_show = typed_after(seal(page, 1), "#text")
+
+    assert Item.objects.get().text == on_show
 
 
 def test_an_older_tab_keeps_its_work_and_chooses(page, site, operator):

@@ -106,6 +106,18 @@ def test_the_keyboard_alone_edits_and_leaving_is_questioned(page, site, operator
     assert (asked.value.type, layers(page, 4)) == ("beforeunload", pasted)
 
 
+def test_a_double_click_removes_one_option(page, site, operator):
+    sign_in(page, site, operator)
+    page.goto(site + reverse("compose"))
+    options = page.locator("#options .square")
+    options.first.click()
+    before = options.count()
+
+    page.dblclick("#remove-option")
+
+    assert options.count() == before - 1
+
+
 @pytest.fixture
 def reopen(page, site, operator):
     """Opens a sealed matrix in `page`, and redraws its first cell."""

@@ -11,7 +11,7 @@ from lacre.site.models import Item, LogEntry, Review
 from lacre.site.review import reviewing
 from lacre.site.stored_items import as_record
 from tests import axe
-from tests.browsing import Line, follow
+from tests.browsing import Line, follow, typed_after
 from tests.site.cast import client_of, make_user, seal_item, sign_in, write_item, write_problem
 
 
@@ -29,6 +29,21 @@ def second_tab(page):
     tab = page.context.new_page()
     tab.goto(page.url)
     return tab
+
+
+@pytest.mark.browser
+def test_a_review_on_its_way_takes_no_more_typing(site, page, author, reviewer):
+    write_problem(author, Form(kind="number"), "12", "practice")
+    address = site + reverse("review", args=[reviewing.take_next(actor=reviewer).pk])
+    line = Line(page, address)
+    sign_in(page, site, reviewer)
+    page.goto(address)
+    page.fill("#written", "12")
+
+    with page.expect_navigation(), line.held(), page.expect_request(address):
+        assert typed_after(page.locator("#send"), "#written") == "12"
+
+    assert Review.objects.get().agreed
 
 
 @pytest.mark.browser

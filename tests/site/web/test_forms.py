@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests import axe
-from tests.browsing import Line, follow
+from tests.browsing import Line, follow, typed_after
 from tests.site.cast import PASSWORD, sign_in
 
 pytestmark = pytest.mark.browser
@@ -37,6 +37,43 @@ def test_a_form_is_sent_once_however_often_it_is_pressed(page, site, operator):
 
     expect(page.locator("#link")).to_be_visible()
     assert len(sent) == 1
+
+
+def test_a_form_on_its_way_takes_no_more_typing(page, site, operator):
+    line = Line(page, "**/people/")
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.check("#role-author")
+
+    with line.held():
+        assert typed_after(page.locator("#invite"), "#id_note") == ""
+
+    expect(page.locator("#link")).to_be_visible()
+
+
+def test_a_form_is_usable_again_for_whoever_stays(page, site, operator, questions):
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.fill("#id_note", "From the puzzle club")
+    rule = page.locator(f"form[action='{reverse('two-step-rule')}']")
+
+    with page.expect_event("dialog"):
+        rule.locator("button").click(no_wait_after=True)
+
+    assert not rule.evaluate("(it) => new Promise((go) => setTimeout(() => go(it.inert), 50))")
+
+
+def test_what_is_typed_while_the_other_language_loads_follows_too(page, site, operator):
+    line = Line(page, "**/people/?lang=es")
+    sign_in(page, site, operator)
+    page.goto(site + reverse("people"))
+    page.fill("#id_note", "Club ")
+
+    with line.held():
+        typed_after(page.locator("a[hreflang]"), "#id_note")
+
+    expect(page.locator("html")).to_have_attribute("lang", "es")
+    expect(page.locator("#id_note")).to_have_value("Club 7")
 
 
 def test_typed_work_follows_the_language_link_and_is_not_left_unasked(

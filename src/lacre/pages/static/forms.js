@@ -3,6 +3,7 @@
 
 // A download never leaves the page, and a request can be stopped, so the hold has to lapse.
 const HELD_MS = 5000;
+const FROZEN_MS = 30000;
 const CARRIED = "lacre.carried";
 
 // Not `form.method`, which a field of that name replaces.
@@ -24,18 +25,22 @@ function differs(field) {
   return field.selectedIndex !== Math.max(0, [...field.options].findIndex((it) => it.defaultSelected));
 }
 
-function typedIn(form) {
+function openFields(form) {
   const fields = [...form.elements].filter((it) => it.matches("input, select, textarea"));
-  const open = fields.filter((it) => it.name && !["hidden", "password"].includes(it.type));
-  return refused.has(form) ? open : open.filter(differs);
+  return fields.filter((it) => it.name && !["hidden", "password"].includes(it.type));
 }
+
+const typedIn = (form) => openFields(form).filter((it) => refused.has(form) || differs(it));
 
 // A name beside a password is not work, and browsers fill it in themselves.
 const holdsWork = (form) => !form.querySelector("[type=password]") && typedIn(form).length > 0;
 
 function release() {
-  held?.form.removeAttribute("aria-busy");
-  clearTimeout(held?.timer);
+  if (!held) return;
+  held.form.removeAttribute("aria-busy");
+  held.form.inert = false;
+  if (document.activeElement === document.body) held.focused.focus({ preventScroll: true });
+  clearTimeout(held.timer);
   held = null;
 }
 
@@ -47,8 +52,14 @@ addEventListener("submit", (event) => {
   if (held?.form === form) return event.preventDefault();
   release();
   form.setAttribute("aria-busy", "true");
-  held = { form, timer: setTimeout(release, HELD_MS) };
+  // What was typed from now on would seem to count, and be dropped with the page.
+  const freezes = openFields(form).length > 0 && !("downloads" in form.dataset);
+  held = { form, focused: document.activeElement, timer: setTimeout(release, freezes ? FROZEN_MS : HELD_MS) };
+  form.inert = freezes;
 });
+
+// The key that stops a page's loading.
+addEventListener("keydown", ({ key }) => key === "Escape" && release());
 
 // The second half of a double click may land on the next page, on a button that nobody has read.
 addEventListener(
@@ -85,6 +96,7 @@ addEventListener("unsent", ({ target: form }) => {
 
 addEventListener("pageshow", ({ persisted }) => {
   leaving = false;
+  removeEventListener("input", carry);
   release();
   // After Back, a browser refills the fields of a newly drawn page and tells its scripts nothing.
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
@@ -93,6 +105,8 @@ addEventListener("pageshow", ({ persisted }) => {
 
 addEventListener("beforeunload", (event) => {
   if (!leaving && lookedAfter().some((form) => !sent.has(form) && holdsWork(form))) event.preventDefault();
+  // Whoever was asked may have stayed, and then nothing was sent.
+  setTimeout(() => event.defaultPrevented && release());
 });
 
 // The language link takes the address along, and what was typed. A file cannot go, and a form that
@@ -101,17 +115,22 @@ const canCarry = (field) => field.type !== "file" && ![field, field.form].some((
 const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
 const placeOf = (field) => JSON.stringify([field.form.getAttribute("action"), field.name, isTicked(field) && field.value]);
 
+function carry() {
+  const typed = lookedAfter().flatMap(typedIn).filter(canCarry);
+  const values = typed.map((it) => [placeOf(it), isTicked(it) ? it.checked : it.value]);
+  if (values.length) sessionStorage.setItem(CARRIED, JSON.stringify({ path: location.pathname, values }));
+}
+
 const link = document.querySelector(".masthead a[hreflang]");
 link?.addEventListener("click", (event) => {
   const address = new URL(location.href);
   address.searchParams.set("lang", link.hreflang);
   if (address.href !== location.href) link.href = address;
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const typed = lookedAfter().flatMap(typedIn);
-  const values = typed.filter(canCarry).map((it) => [placeOf(it), isTicked(it) ? it.checked : it.value]);
   lookedAfter().forEach((form) => sent.delete(form));
-  if (values.length) sessionStorage.setItem(CARRIED, JSON.stringify({ path: location.pathname, values }));
-  leaving = typed.every(canCarry);
+  carry();
+  addEventListener("input", carry); // the other page may be slow to come
+  leaving = lookedAfter().flatMap(typedIn).every(canCarry);
 });
 
 const carried = JSON.parse(sessionStorage.getItem(CARRIED));

@@ -20,18 +20,19 @@ for (const choice of choices) {
 }
 
 submit.addEventListener("click", async () => {
-  if (!reason.reportValidity()) return;
+  if (panel.inert || !reason.reportValidity()) return;
   const sheets = rows.map((row) => ({
     code: row.dataset.code,
     revision: Number(row.dataset.revision),
     correct: Number(row.dataset.correct) - Number(row.querySelector("input").checked),
   }));
-  submit.disabled = true;
+  panel.inert = true; // whatever was changed now would not be saved
   const items = Number(panel.dataset.items);
   const reply = await post(location.pathname, { reason: reason.value, items, sheets });
   isSaved = !reply.error;
-  if (isSaved) location.replace(panel.dataset.next);
-  else submit.disabled = false;
+  if (isSaved) return location.replace(panel.dataset.next);
+  panel.inert = false;
+  submit.focus();
 });
 
 addEventListener("beforeunload", (event) => {

@@ -145,6 +145,9 @@ byId("inspector").addEventListener("change", ({ target }) => {
   const value = JSON.parse(target.value);
   run(() => (target.name === "layer" ? (work.layout = value) : pick(target.name, value)));
 });
-for (const [id, command] of Object.entries(commands)) byId(id).addEventListener("click", () => run(command));
+for (const [id, command] of Object.entries(commands)) {
+  // The second half of a double click would remove whatever took the place of the first.
+  byId(id).addEventListener("click", ({ detail }) => (detail > 1 && id.startsWith("remove-")) || run(command));
+}
 byId("labels").addEventListener("change", show);
 show();

@@ -77,7 +77,8 @@ function showWayOn({ link, wording, version }) {
 
 async function seal(event) {
   event.preventDefault();
-  byId("seal").disabled = true;
+  if (form.inert) return;
+  form.inert = true; // whatever was typed now would not be sealed
   report("seal-fault");
   await imagesArrived();
   const body = asBody({ withImages: true });
@@ -95,9 +96,9 @@ async function seal(event) {
     // The form leaves the history, since the order in which it lists the options is a clue.
     location.replace(next);
   } catch (fault) {
+    form.inert = false;
     report("seal-fault", fault.message);
     showWayOn(fault.cause ?? {});
-    byId("seal").disabled = false;
     (isWritten() ? writings[0].input : answers[0]).focus();
   }
 }

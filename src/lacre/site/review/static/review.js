@@ -7,7 +7,6 @@ const form = document.getElementById("review");
 const refusal = document.getElementById("refusal");
 const send = document.getElementById("send");
 const written = document.getElementById("written");
-let isSending = false;
 let isOver = false;
 
 const given = () => ["answer", "written", "flags"].filter((name) => new FormData(form).get(name)?.trim());
@@ -31,17 +30,18 @@ async function post() {
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (isSending) return;
+  if (form.inert) return;
   const names = given();
   if (!names.length || (names.includes("answer") && names.includes("written"))) return refuse(form.dataset.incomplete);
   refuse("");
-  send.ariaBusy = isSending = true;
+  form.inert = true; // whatever was changed now would not be sent
   const reply = await post();
   if (reply.next) {
     isOver = true;
     return location.replace(reply.next);
   }
-  send.ariaBusy = isSending = false;
+  form.inert = false;
+  send.focus();
   refuse(reply.refusal);
 });
 
