@@ -101,6 +101,24 @@ def test_marking_together_lists_equal_values_once(bench, sittings, page):
 
 
 @pytest.mark.browser
+def test_enter_after_a_double_click_does_not_take_back_an_accepted_answer(bench, sittings, page):
+    with serving(marking_app(bench.desk, bench.key)) as link:
+        page.goto(link)
+        page.goto(link.split("?")[0] + f"tests/{bench.exam.id}/together")
+        mark(page, ["b", "Enter"])
+        given = page.locator("[data-accept]:visible")
+        given.hover()
+        given.dblclick()
+        mark(page, ["Enter", "Enter"])
+        expect(given.filter(has_text="2x")).to_be_visible()
+        mark(page, ["Enter", "Enter", "Enter"])
+        page.click("#save")
+        expect(page.locator(".outcome").first).to_contain_text("Count saved")
+
+    assert [bench.history(sitting) for sitting in sittings] == [[(2, 4)], [(1, 4)]]
+
+
+@pytest.mark.browser
 def test_one_sheet_is_marked_and_an_item_voided(bench, sittings, page):
     with serving(marking_app(bench.desk, bench.key)) as link:
         page.goto(link)

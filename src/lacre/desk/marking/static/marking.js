@@ -43,7 +43,7 @@ function drawCell(cell) {
   const judgement = judgements.get(number);
   let [state, sign] = judgements.needs(number) ? ["", ""] : ["blank", "–"];
   if (Array.isArray(judgement)) {
-    [state, sign] = ["solved", "✓"];
+    [state, sign] = ["solved", judgement.length ? "✓" : "✕"];
   } else if (judgement !== undefined && job.together) {
     [state, sign] = ["solved", buttonsOf(number)[judgement].dataset.label];
   } else if (judgement !== undefined) {

@@ -9,6 +9,8 @@ function ignore(event) {
 
 // Only the second: a browser goes on counting while someone works briskly on one spot.
 addEventListener("click", (event) => event.detail === 2 && ignore(event), true);
+// Nor may it leave a button in focus, for Enter to press again.
+addEventListener("mousedown", (event) => event.detail === 2 && event.target.closest("button") && event.preventDefault(), true);
 addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && !event.target.matches("textarea") && ignore(event), true);
 
 // Not every browser counts taps, and a slow or shaky double click counts as two single ones. So an
