@@ -169,3 +169,44 @@ def test_a_written_entry_of_a_list_is_in_doubt_if_more_follows():
 
     assert list(doubts("1. 5\n2. 6\nor rather 60", items)) == [2]
     assert doubts("1. 5\n2. 6\n\nGood luck!", items) == {}
+
+
+@pytest.mark.parametrize(
+    ("said", "quoted"),
+    [
+        (r"-\boxed{9}", r"-\boxed{9}"),
+        (r"2\boxed{\frac{1}{2}}", r"2\boxed"),
+        (r"So it is $3 \times \boxed{9}$.", r"\times"),
+        (r"\boxed{6} million", "million"),
+        (r"$\boxed{6}$ millones", "millones"),
+        (r"\boxed{25}\%", "%"),
+        (r"$\boxed{4}\pi$", r"\pi"),
+        ("6[2]", "[2]"),
+        ("9 (3 × 3)", "(3 × 3)"),
+        (r"- \boxed{9}", None),
+        (r"$4 + 5 = \boxed{9}$", None),
+        (r"She walks $\boxed{9}$ miles.", None),
+        (r"\boxed{3(1 + \sqrt{2})}", None),
+    ],
+)
+def test_a_written_answer_is_in_doubt_if_less_or_more_than_it_was_read(said, quoted):
+    pasted = read_with_doubts(f"1. {said}\n2. A", {1: COUNT, 2: PLATE})
+
+    assert list(pasted.answers) == [1, 2]
+    assert [quoted in str(it) for it in pasted.doubts.values()] == ([True] if quoted else [])
+
+
+@pytest.mark.parametrize("answers", ANSWERED)
+@pytest.mark.parametrize(
+    ("opening", "remarks", "in_doubt"),
+    [
+        ("I can't see the file. Send it again, and I will reply like this:", 1, []),
+        ("No puedo abrir el archivo. Contestaría así:", 1, []),
+        ("Here is my draft, although the first one should be E:", 0, [7]),
+        ("Sure! Here are my answers to items 7 to 9:", 0, []),
+    ],
+)
+def test_words_above_the_answers_may_disown_them(answers, opening, remarks, in_doubt):
+    pasted = read_with_doubts(f"{opening}\n\n{answers}", BATCH)
+
+    assert (len(pasted.remarks), list(pasted.doubts)) == (remarks, in_doubt)

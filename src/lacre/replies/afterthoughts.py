@@ -57,6 +57,9 @@ def afterthoughts(
             row = {int(it) for it in _ROW.findall(line)} & set(order)
             yield from _doubts(line, row | _named(line, order, _WORDED))
     for block in blocks:
+        for line in _lines(block.preamble):
+            if _ENDS_IN_A_LABEL.search(line.rstrip(":")):
+                yield from _doubts(line, _by_place(line, order, None))
         own = block.heading.number
         working = [it for it in _lines(block.lines[1:]) if _ENDS_IN_A_LABEL.search(it)]
         turns = [it for it in _lines([block.heading.rest]) if cues.TURN.search(it)]
@@ -67,6 +70,12 @@ def afterthoughts(
                 yield from _doubts(line, _named_in_any_way(line, order, own))
     for line in [] if blocks else _lines([reply]):
         yield from _doubts(line, _named_in_any_way(line, order, None))
+
+
+def disclaimer(blocks: list[Block]) -> str | None:
+    """Words above the answers that may disown them all: "I can't see the file. I'd reply so:"."""
+    above = _lines(blocks[0].preamble) if blocks else []
+    return next((it for it in above if cues.REFUSAL.search(it) or cues.TURN.search(it)), None)
 
 
 def _lines(lines: Iterable[str]) -> list[str]:

@@ -38,6 +38,8 @@ class Block:
     """Its lines that follow the first to give an answer."""
     loose: list[str] = field(default_factory=list)
     """Lines between its end and the next block."""
+    preamble: list[str] = field(default_factory=list)
+    """The lines above it, if it is the first."""
 
     @property
     def text(self) -> str:
@@ -72,6 +74,8 @@ def cut(reply: str, numbers: Collection[int]) -> list[Block]:
         elif place in loose:
             cutter.take_line(place, line)
     cutter.close()
+    if cutter.blocks:
+        cutter.blocks[0].preamble = cutter.preamble
     return cutter.blocks
 
 
@@ -126,6 +130,7 @@ class _Cutter:
         self.outline = outline
         self.blocks: list[Block] = []
         self.block: Block | None = None
+        self.preamble: list[str] = []
         self.is_summing_up = False
 
     def take_line(self, place: int, line: str) -> None:
@@ -217,6 +222,8 @@ class _Cutter:
             self.blocks[-1].loose.append(line)
             if declared(line):
                 self.blocks[-1].declarations.append(line)
+        else:
+            self.preamble.append(line)
 
 
 def _listed(entries: list[Entry], *, is_sure: bool = True) -> Iterator[Block]:

@@ -54,6 +54,16 @@ _EITHER = re.compile(r"\b(?:or|o)\b")
 _THOUGH = cues.phrases(r"\b(?:(?:al)?though|however|aunque)\b")
 _TITLE = cues.phrases(r"(?:[^\W\d]{1,20} ){0,3}[^\W\d]{2,20}:|(?:page|página) \d{1,3}")
 _CLAUSE_END = re.compile(r"[.,;:!?)](?: |$)")
+# A sign or a numeral that touches a box, or an operator. A dash and a space may be a bullet.
+_INTO_A_BOX = re.compile(
+    r"(?:[-−±\d}]|(?:[+×·/^√]|\\(?:times|cdot|pm|[dt]?frac\{|sqrt\{?)|\}\{|\^\{|\d -) ?)\Z"
+)
+_SCALES = cues.phrases(
+    r"[ \\]{0,3}(?:[%‰π]|mil\b|(?:pi|per ?cent|por ciento|hundred|thousand|(?:m|b|tr)illi?[oó]n"
+    r"|dozen|docena|squared|cubed|al cuadrado|al cubo|and a half|y medi[oa])(?:e?s|ths?)?\b)"
+)
+_FOOTNOTE = re.compile(r"(?<=[\w)}$.]) ?\[\d{1,3}\]\Z")
+_GLOSS = re.compile(r"(?<=[\d}$%]) \([^()]{1,200}\)\Z")
 
 
 def loose_end(reading: Reading, loose: str, wanted: Options | Form) -> Note | None:
@@ -61,7 +71,8 @@ def loose_end(reading: Reading, loose: str, wanted: Options | Form) -> Note | No
     if reading.answer is None or reading.ground != Ground.STATED:
         return None
     if isinstance(wanted, Form):
-        return _of_written(str(reading.answer), f"{reading.after}\n{loose}", wanted)
+        answer, after = str(reading.answer), f"{reading.after}\n{loose}"
+        return _in_part(reading, wanted) or _of_written(answer, after, wanted)
     return _of_choice(reading, loose, wanted)
 
 
@@ -107,6 +118,19 @@ def _of_choice(reading: Reading, loose: str, options: Options) -> Note | None:
 
 def _follows(text: str) -> Note:
     return Note("After this answer the reply says: “{words}”", words=excerpt(text))
+
+
+def _in_part(reading: Reading, form: Form) -> Note | None:
+    """A box may hold less than the answer, and a line may hold more."""
+    answer, before = str(reading.answer), reading.before[-20:]
+    after = reading.after.partition("\n")[0][:40]
+    if _INTO_A_BOX.search(before) or _SCALES.match(to_prose("." + after).text, 1):
+        said = f"{before}\\boxed{{{answer}}}{after}"
+        return Note("Only the box was read, in “{words}”", words=said[:120])
+    is_a_value = form.kind in (Kind.NUMBER, Kind.QUANTITY)
+    if extra := _FOOTNOTE.search(answer) or (is_a_value and _GLOSS.search(answer)):
+        return Note("“{words}” was read as part of the answer.", words=extra[0].strip())
+    return None
 
 
 def _of_written(answer: str, after: str, form: Form) -> Note | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from lacre.answers.forms import Form
 from lacre.items.item import Item
 from lacre.notes import Note
-from lacre.replies.afterthoughts import afterthoughts
+from lacre.replies.afterthoughts import afterthoughts, disclaimer
 from lacre.replies.blocks import Block, cut
 from lacre.replies.choice import MOST_CUES, Ground, Reading, read_choice
 from lacre.replies.endings import Endings
@@ -35,8 +35,8 @@ def read_block(text: str, wanted: Options | Form) -> Reading:
         return Reading(None, Ground.STATED)
     if isinstance(wanted, Options):
         return read_choice(text, wanted)
-    answer, after = find_written(text, wanted)
-    return Reading(answer, Ground.STATED if answer else None, after=after)
+    answer, before, after = find_written(text, wanted)
+    return Reading(answer, Ground.STATED if answer else None, before=before, after=after)
 
 
 def read_pasted(reply: str, items: Mapping[int, Item]) -> dict[int, int | str]:
@@ -62,6 +62,12 @@ def read_with_doubts(reply: str, items: Mapping[int, Item]) -> Pasted:
         remark = Note(
             "The reply ends with “{words}”. Check whether that changes any answer.",
             words=excerpt(closing),
+        )
+        pasted.remarks.append(remark)
+    if pasted.answers and (opening := disclaimer(blocks)):
+        remark = Note(
+            "Before its answers the reply says “{words}”. Check that it means them.",
+            words=excerpt(opening),
         )
         pasted.remarks.append(remark)
     doubts = endings.doubts() | named | pasted.doubts

@@ -4,6 +4,7 @@ The text is taken as the model wrote it. Whether it can be read is for marking t
 """
 
 import re
+from typing import NamedTuple
 
 from lacre.answers.forms import Form, Kind
 from lacre.answers.kinds import canonical, written
@@ -22,21 +23,29 @@ _LONGEST_BARE = 200
 _MOST_BARE_WORDS = 4
 
 
+class Found(NamedTuple):
+    answer: str | None
+    before: str
+    """The line up to its box, if it is in one."""
+    after: str
+
+
 def read_written(reply: str, form: Form) -> str | None:
-    return find_written(reply, form)[0]
+    return find_written(reply, form).answer
 
 
-def find_written(reply: str, form: Form) -> tuple[str | None, str]:
-    """The answer and all that follows it. Of a box and an "Answer:" line, the later one counts."""
-    text = aloud(reply)[-READ_AT_EACH_END:]
+def find_written(reply: str, form: Form) -> Found:
+    """Of a box and an "Answer:" line, the later one counts."""
+    text, before = aloud(reply)[-READ_AT_EACH_END:], ""
     boxes, lines = list(_BOX.finditer(text)), list(_LINE.finditer(text))
     if boxes and not (lines and lines[-1].start() > boxes[-1].start()):
         answer, after = _boxed(text, boxes, form)
+        before = _BOX.split(text[: boxes[-1].start()].rpartition("\n")[2], maxsplit=1)[0]
     elif cues := lines or list(_SENTENCE.finditer(text)):
         answer, after = _following(text[cues[-1].end() :])
     else:
         answer, after = text if _is_bare(text.strip(), form) else "", ""
-    return _as_answer(answer), after
+    return Found(_as_answer(answer), before, after)
 
 
 def _boxed(text: str, boxes: list[re.Match[str]], form: Form) -> tuple[str, str]:
