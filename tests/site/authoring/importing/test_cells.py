@@ -310,12 +310,34 @@ def test_the_reported_files(shared_data):
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
 def test_rows_with_hidden_cells_are_named_unless_only_the_answer_is_hidden(kind):
-    notes, name = [], f"hidden.{kind}"
+    data = (SAVED / f"hidden.{kind}").read_bytes()
 
-    records = read_records(Source(name, (SAVED / name).read_bytes()), notes)
+    assert list(rows_of(data)) == ["H2", "H3", "H4", "H5"]
+    assert "“Sheet” have hidden cells, which are read like any others: 3, 5." in notes_of(data)
 
-    assert [it.cells["question"] for it in records] == ["H2", "H3", "H4", "H5"]
-    assert [explain(it) for it in notes] == [
-        "These rows of “Sheet” have hidden cells, which are read like any others: 3, 5. "
-        "Delete what is not to be imported."
-    ]
+
+@pytest.mark.parametrize("save", [as_csv, xlsx])
+def test_a_column_without_a_heading_is_discarded_and_said_to_be(save):
+    choice = save(["question", "A", "B", "", "answer"], ["Which?", "oak", "elm", "ash", "A"])
+    number = save(["question", "", "kind", "answer"], ["Legs?", "check this", "number", "8"])
+
+    assert options(only(choice)) == ["oak", "elm"]
+    assert seals(only(number), "8")
+    assert all("has no heading" in notes_of(it) for it in (choice, number))
+
+
+def test_a_set_with_one_comma_among_decimal_commas_is_asked_about():
+    data = as_csv(WRITTEN, ["Roots?", "set", "1,5"], delimiter=";")
+
+    assert [it.default for it in only(data).doubts] == ["two"]
+    assert seals(only(data), "{1, 5}")
+    assert seals(only(data, answer="one"), "{3/2}")
+
+
+def test_a_row_is_named_if_the_other_rows_decide_what_its_answer_means():
+    data = as_csv(CHOICE, ["Vowel?", "e", "a", "a"], ["Tree?", "cat", "oak", "b"])
+
+    rows, (note,) = read_rows(Upload([("items.csv", data)]))
+
+    assert [row.right for row in rows] == [0, 1]
+    assert explain(note).endswith("Check them: Row 2.")

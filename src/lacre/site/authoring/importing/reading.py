@@ -18,6 +18,7 @@ from lacre.site.authoring.importing.records import Record, read_records
 from lacre.site.authoring.importing.rows import Draft, Plates, TooManyPlatesError, read_row
 from lacre.site.intake.sealing import NewItem, Submission
 from lacre.tables.bundle import open_bundle
+from lacre.tables.table import listed
 
 _TYPED = "typed"
 _AS_READ: dict[str, str] = {
@@ -108,7 +109,20 @@ def read_rows(upload: Upload) -> tuple[list[Row], list[Note]]:
             continue
         if (first := seen.setdefault(row.keyed[0].identity, row)) is not row:
             row.fault = _("It repeats an item ({place}). Remove one.", place=first.record.place)
+    if inferred := listed(row.record.place for row in rows if _is_inferred(row)):
+        note = Note(
+            "These answers could each name two options, and were read in the one way that fits "
+            "every row. Check them: {rows}.",
+            rows=inferred,
+        )
+        notes.append(note)
     return rows, notes
+
+
+def _is_inferred(row: Row) -> bool:
+    readings = row.draft.answer if row.draft and row.keyed else None
+    is_asked = any(doubt.name == "notation" for doubt in row.doubts)
+    return isinstance(readings, dict) and len(set(readings.values())) > 1 and not is_asked
 
 
 def read_file(upload: Upload, attempt: str) -> Submission:

@@ -102,8 +102,11 @@ def _table(source: Source, table: Table, notes: list[Note], sheet: str = "") -> 
     _check_rows(source, len(table))
     if table.notes:  # reworded, since the table's own note quotes what may be a list of answers
         notes.append(Note("Lone cells under the table were taken for footnotes, and left out."))
-    names = tuple(table.names)
-    rows = zip(*(column.cells() for column in table.columns), strict=True)
+    columns = [it for it in table.columns if it.name]
+    if len(columns) < len(table.columns):
+        notes.append(Note("A column that has no heading was discarded. To keep it, give it one."))
+    names = tuple(it.name for it in columns)
+    rows = zip(*(column.cells() for column in columns), strict=True)
     named = (dict(zip(names, row, strict=True)) for row in rows)
     return {
         number: Record(_row(number, sheet), names, cells, twin=_twin(cells, names))

@@ -38,6 +38,7 @@ _NUMBERED_DATE = re.compile(
     r"(?:(\d\d?)/(\d\d?)/(?:\d\d){1,2}|\d{4}-(\d\d)-(\d\d))(?: 0?0:00(?::00)?)?"
 )
 _IN_BRACKETS = re.compile(r"\(\d[\d.,]*\)")
+_PAIR = re.compile(r"\{?[-−]?\d{1,20},\d{1,20}\}?")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::00)?(?: AM)?")
 
 
@@ -125,6 +126,8 @@ def typed_number(column: str, text: str, kinds: list[Kind], marks: set[str]) -> 
         return _bracketed(column, text)
     if kinds and set(kinds) <= {Kind.TEXT, Kind.TUPLE, Kind.SET} and Kind.TEXT in kinds:
         return None
+    if kinds in ([Kind.SET], [Kind.SET, Kind.NUMBER]) and "," in marks and _PAIR.fullmatch(text):
+        return _one_or_two(column, text)
     is_list = kinds[:1] in ([Kind.TUPLE], [Kind.SET]) or "(" in text
     suspects = ["."] if "," in marks else []
     if (";" in text or not is_list) if kinds else "." in marks:
@@ -205,6 +208,15 @@ def _bracketed(column: str, text: str) -> Unsure:
         "positive": Reading(Note("The number {text}", text=size), size),
     }
     return unsure_cell(column, question, readings)
+
+
+def _one_or_two(column: str, text: str) -> Unsure:
+    question = Note("The set is {text}. Does the comma part two members?", text=text)
+    readings = {
+        "two": Reading(Note("Yes, there are two"), text),
+        "one": Reading(Note("No, it is a decimal comma"), text.replace(",", ".")),
+    }
+    return unsure_cell(column, question, readings, "two")
 
 
 def _typed_date(column: str, text: str, kinds: list[Kind]) -> Unsure | None:
