@@ -290,6 +290,8 @@ def test_no_file_is_opened_by_a_name_in_the_upload_and_none_is_written(author, t
         if watching and event == "open" and "server.png" in str(arguments[0]):
             touched.append(arguments)
 
+    # A process's first import starts the fork server, which makes a folder for its socket.
+    upload(author, b"", "empty.csv")
     sys.addaudithook(watch)
     row = {"question": "Q", "options": ["x", "y"], "answer": "A", "image_1": str(secret)}
     data = zipped({"a.parquet": as_parquet(row), "../../other.png": png("x")}) + bytes(1000)
