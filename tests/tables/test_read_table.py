@@ -135,6 +135,16 @@ def test_a_faulty_file_is_explained(content, message):
         read(content)
 
 
+@pytest.mark.parametrize("more", [0, 40_000])
+def test_a_quote_left_open_does_not_swallow_rows_up_to_the_next(more):
+    rest = "".join(f"model {number},1\n" for number in range(more))
+
+    with pytest.raises(InputError, match="row 3: a quotation mark"):
+        read('model,a\nAda,1\n"Bo,2\nCy,3\n"Di large",4\n' + rest)
+    closed = read('model,a\nAda,1\n"Bo\n""mini""" ,2\n"Di large",4\n' + rest)
+    assert list(closed.column("model").cells())[:3] == ["Ada", 'Bo\n"mini"', "Di large"]
+
+
 def test_files_that_expand_are_refused():
     with zipfile.ZipFile(bomb := io.BytesIO(FORMS["xlsx"]), "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/filler.xml", bytes(2_000_000))

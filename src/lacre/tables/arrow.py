@@ -41,7 +41,10 @@ def csv_columns(
         return None
     body = pa.Table.from_batches(batches)
     columns = [text_column(name, body[key]) for name, key in zip(names, keys, strict=True)]
-    unclosed_quote = "\n" in columns[-1].cell(-1)
+    # A quote left open runs to the file's end, or to the end of the next quoted cell.
+    unclosed_quote = "\n" in columns[-1].cell(-1) or any(
+        "\n" in value and value.endswith('"') for column in columns for value in column.values
+    )
     quote_after_space = any(column.cell(0).startswith('"') for column in columns)
     return None if unclosed_quote or quote_after_space else columns
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TextIO
 
@@ -20,6 +21,7 @@ SAMPLE = MIB // 4
 """In characters. A file shorter than this is read sooner than Arrow is imported."""
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_PADDING = re.compile(r'" +(?=[,;|\t\r\n]|$)')
 _ALIGNED = re.compile(r"\s{2,}")
 
 
@@ -68,17 +70,24 @@ def _delimiter(sample: str) -> str | None:
 
 def _rows(file: str, text: TextIO, delimiter: str) -> Iterator[list[str]]:
     ended = False
+    spanned: list[str] = []
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        yield from iter(text.readline, "")
+        for line in iter(text.readline, ""):
+            spanned.append(line)
+            yield line
         ended = True
 
+    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=delimiter != " ")
     number = 0
     try:
-        for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=delimiter != " "):
+        for row in read(lines()):
             if ended:  # The reader looks past the last line only from inside quotes.
                 raise csv.Error
+            if len(spanned) > 1:  # A quote left open ends at a later one, in the middle of a cell.
+                list(read((_PADDING.sub('"', line) for line in spanned), strict=True))
+            spanned.clear()
             number += 1
             yield row
     except csv.Error as error:
