@@ -157,6 +157,23 @@ def test_the_form_asks_beside_its_preview_and_no_click_costs_the_draft(page, sit
     expect(page.locator("#in-the-way a")).to_have_attribute("href", reverse("item", args=[row.pk]))
 
 
+def test_an_answer_chosen_before_the_options_changed_is_asked_for_again(page, site, operator, file):
+    sign_in(page, site, operator)
+    page.goto(site + reverse("new-item"))
+    write(page, ["red", "green", "blue", "pink"])
+    answer(page, 1, 1)
+    page.fill("#text", "Which is the colour of grass?")
+    assert page.input_value("#first") == "1"
+
+    page.locator("#options textarea").nth(0).fill("green")
+    page.locator("#options textarea").nth(1).fill("red")
+    assert (page.input_value("#first"), page.input_value("#second")) == ("", "")
+
+    answer(page, 0, 0)
+    page.locator("#options input").first.set_input_files(file(as_file(solid("red", (60, 40)))))
+    expect_no_answer(page)
+
+
 def test_an_item_on_its_way_takes_no_more_typing(page, site, operator):
     address = site + reverse("new-item")
     line = Line(page, address)

@@ -11,6 +11,7 @@ const writings = ["first", "second"].map((name) => {
   const [input, output] = [byId(`${name}-written`), byId(`${name}-written-reading`)];
   return { name, input, ...watchWriting(input, output, { address: output.dataset.address, csrf: token, fields: askingFields }) };
 });
+let listed = [];
 let newerVersion = null;
 let presentation = "standard";
 let [latest, timer, isUnsaved] = [0, 0, false];
@@ -44,10 +45,12 @@ function present(chosen) {
   preview();
 }
 
-// Removing an option moves the later ones up, so a choice made before then is dropped.
+// An answer chosen before the options changed may no longer be the one meant, so it is dropped.
 function listAnswers({ forgetting = false } = {}) {
+  const isAsListed = listed.every(({ text, image }, place) => text === options[place]?.text && image === options[place].image);
+  listed = options.map((option) => ({ ...option }));
   for (const list of answers) {
-    const kept = forgetting || list.length > options.length + 1 ? "" : list.value;
+    const kept = isAsListed && !forgetting ? list.value : "";
     const entries = options.map(({ text }, place) => {
       const excerpt = byId("drawn").checked ? "" : text.trim().slice(0, 40);
       return new Option([labelOf(place), excerpt].filter(Boolean).join(" · "), place);
