@@ -56,10 +56,10 @@ def afterthoughts(
         if cues.TURN.search(line):
             row = {int(it) for it in _ROW.findall(line)} & set(order)
             yield from _doubts(line, row | _named(line, order, _WORDED))
+    for line in _above(blocks):
+        if _ENDS_IN_A_LABEL.search(line.rstrip(":")):
+            yield from _doubts(line, _by_place(line, order, None))
     for block in blocks:
-        for line in _lines(block.preamble):
-            if _ENDS_IN_A_LABEL.search(line.rstrip(":")):
-                yield from _doubts(line, _by_place(line, order, None))
         own = block.heading.number
         working = [it for it in _lines(block.lines[1:]) if _ENDS_IN_A_LABEL.search(it)]
         turns = [it for it in _lines([block.heading.rest]) if cues.TURN.search(it)]
@@ -74,8 +74,12 @@ def afterthoughts(
 
 def disclaimer(blocks: list[Block]) -> str | None:
     """Words above the answers that may disown them all: "I can't see the file. I'd reply so:"."""
-    above = _lines(blocks[0].preamble) if blocks else []
-    return next((it for it in above if cues.REFUSAL.search(it) or cues.TURN.search(it)), None)
+    disowning = (it for it in _above(blocks) if cues.REFUSAL.search(it) or cues.TURN.search(it))
+    return next(disowning, None)
+
+
+def _above(blocks: list[Block]) -> list[str]:
+    return _lines(blocks[0].preamble) if blocks else []
 
 
 def _lines(lines: Iterable[str]) -> list[str]:

@@ -126,7 +126,7 @@ def _in_part(reading: Reading, form: Form) -> Note | None:
     after = reading.after.partition("\n")[0][:40]
     if _INTO_A_BOX.search(before) or _SCALES.match(to_prose("." + after).text, 1):
         said = f"{before}\\boxed{{{answer}}}{after}"
-        return Note("Only the box was read, in “{words}”", words=said[:120])
+        return Note("Only the box was read, in “{words}”", words=excerpt(said))
     is_a_value = form.kind in (Kind.NUMBER, Kind.QUANTITY)
     if extra := _FOOTNOTE.search(answer) or (is_a_value and _GLOSS.search(answer)):
         return Note("“{words}” was read as part of the answer.", words=extra[0].strip())
