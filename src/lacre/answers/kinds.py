@@ -5,8 +5,10 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
+from lacre.answers.canonical import Canonical
 from lacre.answers.forms import Form
 from lacre.errors import InputError
+from lacre.terms import Language
 
 MAX_OPTIONS = 26
 MAX_WRITTEN_BYTES = 4000
@@ -74,22 +76,31 @@ def is_for(answer: Answer, *, options: int) -> bool:
     return answer.index < options if isinstance(answer, Choice) else not options
 
 
-def agree(first: Answer, second: Answer, form: Form | None) -> bool:
+def agree(
+    first: Answer, second: Answer, form: Form | None, language: Language | None = None
+) -> bool:
     """Whether they would seal alike. What cannot be read is an InputError."""
     if form is None:
         return first == second
-    return canonical(first, form) == canonical(second, form)
+    return canonical(first, form, language) == canonical(second, form, language)
 
 
-def canonical(answer: Answer, form: Form | None) -> bytes:
+def canonical(answer: Answer, form: Form | None, language: Language | None = None) -> bytes:
+    """The first of `Canonical.sealed`."""
+    return forms_of(answer, form, language).sealed[0]
+
+
+def forms_of(answer: Answer, form: Form | None, language: Language | None = None) -> Canonical:
     """Part of the stored format: changing it would orphan every seal.
 
-    `form` is the item's, and None for one with options. What cannot be read is an InputError.
+    `form` is the item's, and None for one with options. `language` is the test's, and settles
+    `367,707`. What cannot be read is an InputError.
     """
     if isinstance(answer, Choice) and form is None:
-        return f"{answer.kind}:{answer.index}".encode()
+        only = (f"{answer.kind}:{answer.index}".encode(),)
+        return Canonical(only, only)
     if isinstance(answer, Written) and form is not None:
         from lacre.answers.exact.understanding import understand  # mpmath and pint are slow to load
 
-        return understand(answer.text, form).canonical
+        return understand(answer.text, form, language).forms
     raise InputError("This is not the kind of answer that the item asks for.")

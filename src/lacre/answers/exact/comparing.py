@@ -14,6 +14,7 @@ from lacre.answers.exact.understanding import understand
 from lacre.answers.exact.units import read_unit
 from lacre.answers.forms import MAX_FIGURES, MAX_PARTS, MAX_VARIABLES, Form, Kind, Variable
 from lacre.errors import InputError
+from lacre.terms import Language
 
 _MAX_NESTING = 4
 _KNOWN = [*vocabulary.FUNCTIONS, "pi", "Pi", "PI", "frac", "overline", "infinity", "inf", "oo"]
@@ -53,7 +54,7 @@ def same_answer(a: str, b: str) -> bool:
 def read_alone(text: str, budget: Budget) -> tuple[Form, bytes]:
     """The form that its own writing suggests, and its canonical bytes in that form."""
     form = _form_of([unified(text)]) or Form(kind=Kind.NUMBER)
-    return form, understand(text, form, budget).canonical
+    return form, understand(text, form, None, budget).canonical
 
 
 def _seal_alike(a: str, b: str) -> bool:
@@ -166,3 +167,16 @@ def _is_word(run: str) -> bool:
         return True
     in_a_row = all(ord(b) - ord(a) == 1 for a, b in pairwise(sorted(letters)))
     return len(letters) > 2 and not in_a_row and any(letter in "aeiouy" for letter in letters)
+
+
+def answers_key(answer: str, key: str, language: Language | None = None) -> bool | None:
+    """Whether it is the open key's value. None if either cannot be read."""
+    try:
+        return same_answer(answer, key)
+    except InputError:
+        return None
+
+
+def form_of_key(key: str, language: Language | None = None) -> Form:
+    """The form that an open key's writing suggests. InputError if it cannot be read."""
+    return read_alone(key, Budget())[0]

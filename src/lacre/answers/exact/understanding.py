@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from lacre.answers.canonical import Canonical
 from lacre.answers.exact import lists
 from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.fingerprints import expression_fingerprint, number_fingerprint
@@ -17,6 +18,7 @@ from lacre.answers.exact.units import read_unit
 from lacre.answers.exact.vocabulary import variable_key
 from lacre.answers.forms import Form, Kind
 from lacre.errors import InputError
+from lacre.terms import Language
 
 MAX_WORDS_LENGTH = 200
 
@@ -30,13 +32,20 @@ class Understood:
     fingerprint: str = field(repr=False)
     latex: str = field(repr=False)
     plain: str = field(repr=False)
+    unit_in_words: str = field(default="", repr=False)
+
+    @property
+    def forms(self) -> Canonical:
+        return Canonical((self.canonical,), (self.canonical,))
 
     @property
     def canonical(self) -> bytes:
         return f"{self.kind}:{self.fingerprint}".encode()
 
 
-def understand(text: str, form: Form, budget: Budget | None = None) -> Understood:
+def understand(
+    text: str, form: Form, language: Language | None = None, budget: Budget | None = None
+) -> Understood:
     """Raises an InputError that says what to change. It may quote the text, so never log one."""
     if re.search("[\ud800-\udfff]", text):
         raise InputError("“{what}” is not understood here.", what="\N{REPLACEMENT CHARACTER}")
@@ -127,3 +136,7 @@ def _listed(kind: Kind, parts: list[Understood], fingerprints: list[str]) -> Und
         return Understood(kind, fingerprint, rf"\left({latex}\right)", f"({plain})")
     latex = rf"\left\{{{latex}\right\}}" if parts else r"\emptyset"
     return Understood(kind, fingerprint, latex, f"{{{plain}}}")
+
+
+def unit_in_words(unit: str, language: Language | None = None) -> str:
+    return unit
