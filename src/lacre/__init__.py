@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lacre.measure.api import calibrate as calibrate
     from lacre.open_sets.auditing import audit_files as audit_files
     from lacre.replies.choice import extract_choice as extract_choice
+    from lacre.replies.marking import mark_reply as mark_reply
 
 __version__ = "0.1.0"
 
@@ -35,6 +36,7 @@ _HOMES = {
     "InputError": "lacre.errors",
     "LacreError": "lacre.errors",
     "extract_choice": "lacre.replies.choice",
+    "mark_reply": "lacre.replies.marking",
     "same_answer": "lacre.answers.exact.comparing",
 }
 
