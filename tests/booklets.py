@@ -5,7 +5,7 @@ import secrets
 
 from PIL import Image, ImageDraw
 
-from lacre.answers.kinds import canonical
+from lacre.answers.kinds import forms_of
 from lacre.formats.booklet import Booklet, fingerprint
 from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
@@ -40,5 +40,5 @@ def make_booklet(items=12, *, time_limit=600, language="en", labels="letters", *
     )
 
 
-def seal(answer, content_hash, public_key, form=None):
-    return seals.seal(canonical(answer, form), content_hash, public_key)
+def seal(answer, content_hash, public_key, form=None, language=None):
+    return seals.seal(forms_of(answer, form, language).sealed, content_hash, public_key)
