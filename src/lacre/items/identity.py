@@ -6,6 +6,7 @@ It is made from the shuffled item alone: a digest of the source would give the w
 import json
 import re
 
+from lacre.answers.forms import Domain, Form
 from lacre.fields import one_line
 from lacre.items.item import Item, Option, digest_of
 from lacre.items.mentions import MENTION
@@ -56,7 +57,11 @@ def identities(item: Item, spec: str = "") -> list[str]:
     """Its `identity`, and then those under which the first release may have stored it.
 
     That took typed labels off an imported item, and respelled "All three" as "Options A, B and D".
+    Its variables had no domain.
     """
+    if item.form:
+        plainer = item.model_copy(update={"form": _without_real_domains(item.form)})
+        return list(dict.fromkeys(map(identity, (item, plainer))))
     labels = typed_labels(item)
     is_labelled = labels and len(labels.places) == len(item.options)
     options = (labels.without if labels and is_labelled else None) or item.options
@@ -74,6 +79,15 @@ def with_digests(text: str, item: Item) -> str:
     return MENTION.sub(
         lambda found: plates[found[1]].digest() if found[1] in plates else found[0], one_line(text)
     )
+
+
+def _without_real_domains(form: Form) -> Form:
+    variables = tuple(
+        it.model_copy(update={"domain": None}) if it.domain == Domain.REAL and not it.bounds else it
+        for it in form.variables
+    )
+    parts = tuple(map(_without_real_domains, form.parts))
+    return form.model_copy(update={"variables": variables, "parts": parts})
 
 
 def _respelled(text: str, count: int) -> str:

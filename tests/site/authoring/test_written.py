@@ -5,6 +5,7 @@ from django.db import connection
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from lacre.answers.forms import Form, Variable
 from lacre.answers.kinds import Written, load_answer
 from lacre.formats.reviews import ReviewsFile
 from lacre.secrecy.opening import open_envelope
@@ -91,7 +92,7 @@ def test_a_spreadsheet_can_hold_every_kind(author):
     items = list(Item.objects.order_by("text"))
     assert list(map(form_of, items)) == [
         NUMBER,
-        expression("x", "y"),
+        Form(kind="expression", variables=[Variable(name=it, domain="real") for it in "xy"]),
         quantity("m/s", 3),
         tuple_of(NUMBER, NUMBER, NUMBER),
         set_of(TEXT),

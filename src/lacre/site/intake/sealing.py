@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from lacre.answers.forms import Form
-from lacre.answers.kinds import Answer, canonical
+from lacre.answers.forms import MAX_SEALED, Form
+from lacre.answers.kinds import Answer, canonical, forms_of
 from lacre.errors import InputError
 from lacre.formats.seals import Seal
 from lacre.isolation import Result
@@ -13,6 +13,7 @@ from lacre.items.item import Item
 from lacre.notes import Note
 from lacre.pages.translation import speaking
 from lacre.secrecy.seals import seal
+from lacre.terms import Language
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ class NewItem:
 
 @dataclass(frozen=True)
 class Submission:
-    """What a reader makes of a request: items, each with its answer in canonical form."""
+    """What a reader makes of a request: items, each with the canonical forms of its answer."""
 
-    keyed: Sequence[tuple[NewItem, bytes]] = field(repr=False)
+    keyed: Sequence[tuple[NewItem, Sequence[bytes] | bytes]] = field(repr=False)
     notes: Sequence[Note] = ()
 
 
@@ -55,6 +56,16 @@ def seal_submission(
         known_by = new.identity or identity(new.item, new.spec)
         sealed.append(SealedItem(new, content_hash, known_by, made))
     return sealed, submission.notes
+
+
+def key_forms(
+    spellings: Sequence[Answer], form: Form | None, language: Language | None = None
+) -> tuple[bytes, ...]:
+    """All that is sealed of an answer: one spelling, or a text's several. Errors may quote them."""
+    forms = (it for answer in spellings for it in forms_of(answer, form, language).sealed)
+    if len(key := tuple(dict.fromkeys(forms))) > MAX_SEALED:
+        raise InputError("A text may have {most} spellings at most.", most=MAX_SEALED)
+    return key
 
 
 def worked_out(answer: Answer, form: Form | None) -> bytes:

@@ -6,6 +6,7 @@ and comes back named by a stamp that shows so, since a JPEG loses a little at ev
 
 import re
 import unicodedata
+from itertools import zip_longest
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, QueryDict
@@ -41,7 +42,8 @@ def read_form(fields: QueryDict) -> Form | None:
     if (kind := fields.get("kind", "choice")) == "choice":
         return None
     columns = [fields.getlist(f"part-{name}") for name in Part._fields]
-    return form_of(str(kind), [Part(*row) for row in zip(*columns, strict=False)])
+    # A page of the first release sends only the first five columns.
+    return form_of(str(kind), [Part(*row) for row in zip_longest(*columns, fillvalue="")])
 
 
 def read_item(request: HttpRequest, *, with_images: bool = True) -> Item:
