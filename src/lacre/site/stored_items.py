@@ -8,6 +8,7 @@ from lacre.answers.forms import Form
 from lacre.formats.seals import Seal
 from lacre.items import item as formats
 from lacre.site.models import Exam, Item, Plate, Review
+from lacre.terms import Language
 
 OPTION_PLATES = 100
 """An item's own plates are numbered from 1, and its options' from here, by the option's place."""
@@ -37,6 +38,12 @@ def as_record(item: Item) -> formats.Item:
 
 def form_of(item: Item) -> Form | None:
     return Form.model_validate(item.form) if item.form else None
+
+
+def language_of(item: Item) -> Language | None:
+    """That of its tests. None while it is in no test, or in tests that differ."""
+    languages = {placement.exam.language for placement in item.placements.all()}
+    return Language(languages.pop()) if len(languages) == 1 else None
 
 
 def seal_of(item: Item) -> Seal:

@@ -48,9 +48,9 @@ def readings(monkeypatch):
     """For each written answer that this process works out, how many transactions it was in."""
     depths, understand = [], understanding.understand
 
-    def noted(text, form):
+    def noted(*arguments):
         depths.append(len(connection.atomic_blocks))
-        return understand(text, form)
+        return understand(*arguments)
 
     monkeypatch.setattr(understanding, "understand", noted)
     return depths
@@ -133,9 +133,9 @@ def test_an_answer_saved_while_practice_is_being_marked_counts(client, operator,
     sitting, are_right = steps.start(client, exam), online.are_right
     steps.answer(client, sitting, 1, 0)
 
-    def overtaken(answers):
+    def overtaken(answers, language):
         steps.answer(client, sitting, 1, 2, sequence=2)
-        return are_right(answers)
+        return are_right(answers, language)
 
     monkeypatch.setattr(online, "are_right", overtaken)
     steps.finish(client, sitting)

@@ -10,6 +10,7 @@ ROUTES = {
     "standard-preview": ("", WRITERS_POST),
     "vision-preview": ("", WRITERS_POST),
     "answer-reading": ("", WRITERS_POST),
+    "answer-trial": ("", WRITERS_POST),
     "item": ("item", WRITERS),
     "item-plate": ("item number", WRITERS),
     "edit-item": ("item", allow("author")),

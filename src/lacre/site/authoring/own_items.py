@@ -1,5 +1,6 @@
 """An author's own items: who sees them, and how they are written, rewritten and deleted."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from django.core.exceptions import PermissionDenied
@@ -19,7 +20,7 @@ from lacre.site.locks import lock_items
 from lacre.site.log import Action, record
 from lacre.site.models import Item, LogEntry, Role, User
 from lacre.site.rules import has_role, is_operator
-from lacre.terms import Origin, Pool
+from lacre.terms import Language, Origin, Pool
 
 
 def own_items(actor: User) -> QuerySet[Item]:
@@ -53,12 +54,23 @@ def write_item(
     actor: User,
     replacing: Item | None = None,
     version: int | None = None,
+    spellings: Sequence[str] = (),
+    language: Language | None = None,
 ) -> Item:
     """Check an item whose options are in the order they were written, shuffle them, and seal it."""
     _check_images(item)
     _check_options_differ(settled(item, ordering.replies))
     shuffle = not ordering.keeps_sealed_order
-    read = partial(readers.typed, item, first, second, ordering.replies, shuffle=shuffle)
+    read = partial(
+        readers.typed,
+        item,
+        first,
+        second,
+        ordering.replies,
+        shuffle=shuffle,
+        spellings=spellings,
+        language=language,
+    )
     return keep_item(take_in(read, pool=pool, warranted=warranted, actor=actor), replacing, version)
 
 

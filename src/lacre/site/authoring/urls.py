@@ -8,6 +8,7 @@ urlpatterns = [
     path("write/image/", item_form.image, name="item-image"),
     path("write/standard/", item_form.standard_preview, name="standard-preview"),
     path("write/reading/", item_form.reading, name="answer-reading"),
+    path("write/trial/", item_form.trial, name="answer-trial"),
     path("write/vision/", item_form.vision_preview, name="vision-preview"),
     path("item/<slug:item_id>/", items.show, name="item"),
     path("item/<slug:item_id>/plates/<int:number>/", items.plate, name="item-plate"),

@@ -30,7 +30,7 @@ POSTED = {
     **dict.fromkeys(["change-password", "confirm-password", "keys"], "passwords"),
     **dict.fromkeys(["sitting-reading", "review-reading", "answer-reading"], "maths"),
     **dict.fromkeys(["standard-preview", "vision-preview", "item-image", "import-cards"], "maths"),
-    **dict.fromkeys(["compose-cells", "compose-preview"], "maths"),
+    **dict.fromkeys(["compose-cells", "compose-preview", "answer-trial"], "maths"),
     **dict.fromkeys(["scan-pages", "scan-seal", "import-preview", "import-items"], "files"),
     **dict.fromkeys(["import-counts", "choose-counts", "generate-practice"], "files"),
     **dict.fromkeys(["booklet", "seals", "sheets", "reviews", "reviews-file"], "files"),

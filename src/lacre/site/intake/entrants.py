@@ -14,7 +14,7 @@ from lacre.site.intake.apart import apart
 from lacre.site.intake.practice_key import practice_public_key
 from lacre.site.intake.sealing import check_readable
 from lacre.site.models import Item
-from lacre.site.stored_items import form_of
+from lacre.site.stored_items import form_of, language_of
 
 MAX_BATCH = 100
 _EXACT = DISCREET | ConfigDict(extra="forbid", strict=True)
@@ -58,5 +58,5 @@ def review_envelope(item: Item, given: int | str) -> bytes:
         raise InputError("Choose one of the options.")
     if form := form_of(item):
         # An answer that cannot be read would send a sound item back to its author.
-        apart(partial(check_readable, answer, form))
+        apart(partial(check_readable, answer, form, language_of(item)))
     return enclose_answer(answer, item.sealed_to.seals if item.sealed_to else practice_public_key())

@@ -14,7 +14,7 @@ from lacre.audit.sources.shapes import Reading
 from lacre.pages.translation import catalogue
 from lacre.pages.written import understood_html
 from lacre.site.boards.audit_drawing import Choices, draw_tables
-from lacre.site.intake import readers  # noqa: F401
+from lacre.site.intake import readers, trying  # noqa: F401
 from lacre.tables.source import Source
 from lacre.terms import Language
 

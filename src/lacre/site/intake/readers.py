@@ -9,7 +9,7 @@ from typing import Self
 
 from pydantic import Field, ValidationError
 
-from lacre.answers.kinds import Answer, Choice, as_answer, written
+from lacre.answers.kinds import Answer, Choice, agree, as_answer, written
 from lacre.doubts import Replies
 from lacre.drawing.scans import Cut, Scan
 from lacre.errors import InputError
@@ -19,24 +19,34 @@ from lacre.isolation import counted
 from lacre.items.item import Item, Option, Plate
 from lacre.items.shuffle import NO_REPLIES, settled, shuffled
 from lacre.matrices import Matrix, draw_plate
-from lacre.site.intake.sealing import NewItem, Submission, worked_out
-from lacre.terms import Labels, Origin
+from lacre.site.intake.sealing import NewItem, Submission, typed_key, unquoted, worked_out
+from lacre.terms import Labels, Language, Origin
 
 MAX_PLATES = 1000
 MAX_SCAN_OPTIONS = 10
 
 
 def typed(
-    item: Item, first: str, second: str, replies: Replies = NO_REPLIES, *, shuffle: bool = True
+    item: Item,
+    first: str,
+    second: str,
+    replies: Replies = NO_REPLIES,
+    *,
+    shuffle: bool = True,
+    spellings: Sequence[str] = (),
+    language: Language | None = None,
 ) -> Submission:
-    """The item form's two passes: a written answer, or an option's place in the written order."""
+    """The item form's two passes: a written answer, or an option's place in the written order.
+
+    `spellings` are a text's further ones, and `language` is that of the item's test.
+    """
     places = {str(place): Choice(index=place) for place in range(len(item.options))}
     one, two = (written(text) if item.form else places.get(text) for text in (first, second))
     if one is None or two is None:
         if item.form:
             raise InputError("Write the answer, twice.")
         raise InputError("Choose the right option, twice.")
-    key = _agreed(item, one, two)
+    key = _agreed(item, one, two, spellings, language)
     if item.form or not shuffle:
         return Submission([(NewItem(settled(item, replies)), key)])
     item, moved = shuffled(item, one, replies)
@@ -114,9 +124,17 @@ def as_given(items: Sequence[Item], key: Sequence[int | str]) -> Submission:
     return Submission(keyed)
 
 
-def _agreed(item: Item, first: Answer, second: Answer) -> bytes:
-    key = worked_out(first, item.form)
-    if second != first and worked_out(second, item.form) != key:
+def _agreed(
+    item: Item,
+    first: Answer,
+    second: Answer,
+    spellings: Sequence[str] = (),
+    language: Language | None = None,
+) -> tuple[bytes, ...]:
+    key = typed_key(first, spellings, item.form, language)
+    with unquoted():
+        is_repeated = second == first or agree(first, second, item.form, language)
+    if not is_repeated:
         raise InputError("The two answers differ. Nothing was sealed.")
     return key
 

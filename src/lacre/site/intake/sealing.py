@@ -1,10 +1,11 @@
 """What happens to an answer in the short-lived process that reads it. There is no database here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from lacre.answers.forms import MAX_SEALED, Form
-from lacre.answers.kinds import Answer, canonical, forms_of
+from lacre.answers.forms import MAX_SEALED, Form, Kind
+from lacre.answers.kinds import Answer, forms_of, written
 from lacre.errors import InputError
 from lacre.formats.seals import Seal
 from lacre.isolation import Result
@@ -68,18 +69,47 @@ def key_forms(
     return key
 
 
-def worked_out(answer: Answer, form: Form | None) -> bytes:
-    """The canonical form. Its error never quotes the answer, as the grammar's own do."""
+def typed_key(
+    answer: Answer, spellings: Sequence[str], form: Form | None, language: Language | None
+) -> tuple[bytes, ...]:
+    """`key_forms` for the item form, where only a text has further spellings."""
+    further = spellings if form and form.kind == Kind.TEXT else ()
+    answers = [answer, *filter(None, map(written, further))]
+    if len(answers) > MAX_SEALED:
+        raise InputError("A text may have {most} spellings at most.", most=MAX_SEALED)
+    forms = list(worked_out(answer, form, language))
+    for number, spelling in enumerate(answers[1:], 1):
+        try:
+            forms += forms_of(spelling, form, language).sealed
+        except InputError:
+            raise InputError(
+                "Other spelling {number} cannot be read. Write each as a short text on a line of "
+                "its own.",
+                number=number,
+            ) from None
+    return tuple(dict.fromkeys(forms))
+
+
+def worked_out(
+    answer: Answer, form: Form | None, language: Language | None = None
+) -> tuple[bytes, ...]:
+    with unquoted():
+        return forms_of(answer, form, language).sealed
+
+
+@contextmanager
+def unquoted() -> Iterator[None]:
+    """Its error never quotes the answer, as the grammar's own do."""
     try:
-        return canonical(answer, form)
+        yield
     except InputError:
         raise InputError(
             "The answer cannot be read. Write it again, and check how it is understood."
         ) from None
 
 
-def check_readable(answer: Answer, form: Form) -> None:
-    worked_out(answer, form)
+def check_readable(answer: Answer, form: Form, language: Language | None) -> None:
+    worked_out(answer, form, language)
 
 
 def in_language(language: str, job: Callable[[], Result]) -> Result:

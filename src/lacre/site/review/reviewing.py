@@ -14,6 +14,7 @@ from lacre.site.intake.practice_key import are_right
 from lacre.site.locks import lock_items, lock_people
 from lacre.site.models import Item, Placement, Review, Role, State, User
 from lacre.site.rules import require
+from lacre.site.stored_items import language_of
 from lacre.terms import Pool
 
 
@@ -95,7 +96,7 @@ def finish_review(
     if answer is not None:
         given = review_envelope(item, answer)
         if item.pool == Pool.PRACTICE:
-            agreed = are_right([(item, given)])[item.pk]
+            agreed = are_right([(item, given)], language_of(item))[item.pk]
         else:
             envelope = given
     ticked = [flag.value for flag in Flag if flag in flags]

@@ -33,7 +33,7 @@ from lacre.site.models import (
 )
 from lacre.site.review.insiders import knows_items
 from lacre.site.sittings.players import Player, check_rate, keyed_digest
-from lacre.terms import EntrantKind, Method, Mode, Pool
+from lacre.terms import EntrantKind, Language, Method, Mode, Pool
 
 SETTLING = timedelta(seconds=10)
 """How long after a deadline a sheet is left alone, for answers still queued at another worker."""
@@ -249,5 +249,6 @@ def _saved(sitting: OnlineSitting) -> dict[str, bytes]:
 
 def _grid(sitting: OnlineSitting, saved: dict[str, bytes]) -> dict[str, bool]:
     items = [placed.item for placed in standing_items(sitting.exam_id).select_related("item")]
-    right = are_right((item, saved[item.pk]) for item in items if item.pk in saved)
+    answers = ((item, saved[item.pk]) for item in items if item.pk in saved)
+    right = are_right(answers, Language(sitting.exam.language))
     return {item.pk: right.get(item.pk, False) for item in items}

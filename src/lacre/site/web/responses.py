@@ -21,6 +21,7 @@ from lacre.pages.written import understood_html, unreadable_html
 from lacre.site.intake.apart import apart
 from lacre.site.models import Exam, Item, Role, User
 from lacre.site.rules import require
+from lacre.terms import Language
 
 View = Callable[..., HttpResponseBase]
 Form = TypeVar("Form", bound=BaseForm)
@@ -58,12 +59,19 @@ def plate_response(item: Item, number: int) -> HttpResponse:
     return HttpResponse(bytes(plate.data), plate.media_type, headers={"Cache-Control": "no-store"})
 
 
-def reading_response(request: HttpRequest, form: forms.Form | None) -> HttpResponse:
+def reading_response(
+    request: HttpRequest, form: forms.Form | None, language: Language | None
+) -> HttpResponse:
     """How the posted `text` is understood. It is neither kept nor compared with anything."""
     if form is None:
         raise Http404
+    return read_apart(partial(understood_html, request.POST.get("text", ""), form, language))
+
+
+def read_apart(draw: Callable[[], str]) -> HttpResponse:
+    """The HTML that written.js shows under a field, or why there is none."""
     try:
-        return HttpResponse(apart(partial(understood_html, request.POST.get("text", ""), form)))
+        return HttpResponse(apart(draw))
     except InputError as error:
         return HttpResponse(unreadable_html(error))
 

@@ -19,7 +19,7 @@ from lacre.formats.records import new_id
 from lacre.items.item import Item, Option, Plate
 from lacre.site.authoring.forms.written import Part, form_of
 from lacre.site.authoring.limits import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION
-from lacre.terms import Labels, Origin, Pool
+from lacre.terms import Labels, Language, Origin, Pool
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _STAND_IN = Plate(media_type="image/png", data=b"")
@@ -44,6 +44,16 @@ def read_form(fields: QueryDict) -> Form | None:
     columns = [fields.getlist(f"part-{name}") for name in Part._fields]
     # A page of the first release sends only the first five columns.
     return form_of(str(kind), [Part(*row) for row in zip_longest(*columns, fillvalue="")])
+
+
+def read_language(fields: QueryDict) -> Language | None:
+    """That of the test which the item is meant for, if its author knows."""
+    language = fields.get("test-language", "")
+    return Language(language) if language in list(Language) else None
+
+
+def read_spellings(fields: QueryDict) -> list[str]:
+    return fields.get("spellings", "").splitlines()
 
 
 def read_item(request: HttpRequest, *, with_images: bool = True) -> Item:

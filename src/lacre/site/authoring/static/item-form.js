@@ -1,4 +1,4 @@
-// The item form: previews, and sealing. The answer is in two fields, and only until the site takes it.
+// The item form: previews, and sealing. The answer is in its fields alone, and only until the site takes it.
 
 import { askingFields, isWritten } from "./item-asking.js";
 import { asBody, imagesArrived, labelOf, options, plates } from "./item-draft.js";
@@ -7,10 +7,23 @@ import { byId } from "./scan-page.js";
 import { watchWriting } from "../web/written.js";
 
 const answers = [byId("first"), byId("second")];
-const writings = ["first", "second"].map((name) => {
-  const [input, output] = [byId(`${name}-written`), byId(`${name}-written-reading`)];
-  return { name, input, ...watchWriting(input, output, { address: output.dataset.address, csrf: token, fields: askingFields }) };
-});
+const [spellings, testLanguage] = [byId("spellings"), byId("test-language")];
+const languageField = () => ["test-language", testLanguage.value];
+const spellingsField = () => ["spellings", spellings.closest("[hidden]") ? "" : spellings.value];
+
+function watched(id, more) {
+  const [input, output] = [byId(id), byId(`${id}-reading`)];
+  const fields = () => [...askingFields(), languageField(), ...more()];
+  return { input, ...watchWriting(input, output, { address: output.dataset.address, csrf: token, fields }) };
+}
+
+const writings = ["first", "second"].map((name) => ({ name, ...watched(`${name}-written`, () => []) }));
+const trial = watched("trial", () => [["first", writings[0].input.value], spellingsField()]);
+
+function readAgain() {
+  for (const { refresh } of isWritten() ? [...writings, trial] : []) refresh();
+}
+
 let listed = [];
 let newerVersion = null;
 let presentation = "standard";
@@ -63,7 +76,8 @@ function listAnswers({ forgetting = false } = {}) {
 
 function forgetAnswers() {
   listAnswers({ forgetting: true });
-  for (const { input, refresh } of writings) {
+  spellings.value = "";
+  for (const { input, refresh } of [...writings, trial]) {
     input.value = "";
     refresh();
   }
@@ -71,6 +85,7 @@ function forgetAnswers() {
 
 function restoreAnswers(body) {
   for (const field of answers) field.value = isWritten() ? "" : body.get(field.id);
+  spellings.value = body.get("spellings");
   for (const { name, input, refresh } of isWritten() ? writings : []) {
     input.value = body.get(name);
     refresh();
@@ -96,6 +111,8 @@ async function seal(event) {
   const body = asBody({ withImages: true });
   if (isWritten()) for (const { name, input } of writings) body.append(name, input.value);
   else for (const list of answers) body.append(list.id, list.value);
+  body.append(...spellingsField());
+  body.append(...languageField());
   forgetAnswers();
   // The replies on show count, defaults too: a version sealed since could change what is assumed.
   for (const { name, value } of byId("preview").querySelectorAll("input:checked")) body.set(name, value);
@@ -123,9 +140,13 @@ form.addEventListener("input", (event) => {
   clearTimeout(timer);
   timer = setTimeout(() => {
     preview();
-    for (const { refresh } of writings) refresh();
+    readAgain();
   }, presentation === "vision" ? 1000 : 250);
 });
+testLanguage.addEventListener("input", readAgain);
+for (const input of [writings[0].input, spellings]) input.addEventListener("input", () => trial.input.value && trial.refreshSoon());
+// Enter asks for a verdict here, and must not seal the item.
+trial.input.addEventListener("keydown", (event) => event.key === "Enter" && (event.preventDefault(), trial.refresh()));
 form.addEventListener("submit", seal);
 for (const name of ["standard", "vision"]) byId(`show-${name}`).onclick = () => present(name);
 for (const moment of ["pagehide", "pageshow"]) addEventListener(moment, forgetAnswers);

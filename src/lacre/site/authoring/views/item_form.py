@@ -2,18 +2,18 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from lacre.answers.forms import MAX_PARTS
+from lacre.answers.forms import MAX_PARTS, MAX_SEALED
 from lacre.drawing.uploads import MAX_IMAGE_BYTES, too_heavy
 from lacre.errors import InputError
 from lacre.items import item as formats
@@ -27,9 +27,10 @@ from lacre.site.authoring.forms import written
 from lacre.site.authoring.ordering import field_of, ordering_of
 from lacre.site.authoring.storing import NewerVersionError, OwnTwinError
 from lacre.site.intake.keys import current_keys
+from lacre.site.intake.trying import tried_html
 from lacre.site.models import Item, User
-from lacre.site.stored_items import as_record
-from lacre.site.web.responses import for_authors, for_roles, reading_response
+from lacre.site.stored_items import as_record, language_of
+from lacre.site.web.responses import for_authors, for_roles, read_apart, reading_response
 from lacre.terms import Origin, Pool
 
 _STARTING_OPTIONS = 4
@@ -107,7 +108,23 @@ def reading(request: HttpRequest, actor: User) -> HttpResponse:
         described = form.read_form(request.POST)
     except InputError as error:
         return HttpResponse(unreadable_html(error))
-    return reading_response(request, described)
+    return reading_response(request, described, form.read_language(request.POST))
+
+
+@sensitive_post_parameters()
+@for_authors
+@require_POST
+def trial(request: HttpRequest, actor: User) -> HttpResponse:
+    """It takes no item's id: `text` is tried only against the answer that comes with it."""
+    fields = request.POST
+    try:
+        described = form.read_form(fields)
+    except InputError as error:
+        return HttpResponse(unreadable_html(error))
+    if described is None:
+        raise Http404
+    typed = fields.get("text", ""), fields.get("first", ""), form.read_spellings(fields)
+    return read_apart(partial(tried_html, *typed, described, form.read_language(fields)))
 
 
 def _preview(
@@ -144,6 +161,8 @@ def _seal(request: HttpRequest, actor: User, replacing: Item | None) -> dict[str
         actor=actor,
         replacing=replacing,
         version=form.read_version(request.POST),
+        spellings=form.read_spellings(request.POST),
+        language=form.read_language(request.POST),
     )
     messages.success(request, _("Sealed. From now on no page shows the answer, even to you."))
     return {"next": reverse("item", args=[row.pk])}
@@ -175,6 +194,8 @@ def _page(request: HttpRequest, row: Item | None) -> HttpResponse:
         "is_drawn": bool(row and row.options)
         and all(option == formats.Option() for option in options),
         "kind": item.kind if item else "choice",
+        "test_language": language_of(row) if row else None,
+        "most_spellings": MAX_SEALED - 1,
         "has_keys": current_keys() is not None,
     }
     return render(request, "authoring/form.html", context)

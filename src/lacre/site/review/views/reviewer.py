@@ -12,7 +12,7 @@ from lacre.pages.translation import _, explain
 from lacre.site.models import Item, Review, Role, User
 from lacre.site.review import reviewing
 from lacre.site.review.forms import NO_ANSWER, ReviewForm
-from lacre.site.stored_items import as_record, form_of, without_images
+from lacre.site.stored_items import as_record, form_of, language_of, without_images
 from lacre.site.web.responses import for_roles, plate_response, posted, reading_response
 
 for_reviewers = for_roles(Role.REVIEWER)
@@ -79,7 +79,7 @@ def solve(request: HttpRequest, review_id: str, actor: User) -> HttpResponse:
 @require_POST
 def reading(request: HttpRequest, review_id: str, actor: User) -> HttpResponse:
     review = get_object_or_404(reviewing.in_hand(actor=actor), pk=review_id)
-    return reading_response(request, form_of(review.item))
+    return reading_response(request, form_of(review.item), language_of(review.item))
 
 
 @for_reviewers

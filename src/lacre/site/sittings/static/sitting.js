@@ -14,7 +14,9 @@ let leaving = false;
 let wasClicked = false;
 
 const problem = (number) => byId(`problem-${number}`);
-const writings = new Map(); // number → {input, refresh}, for the items without options
+const writings = new Map(); // number → {input, output, refresh}, for the items without options
+const isWaiting = ({ output }) => output.dataset.state === "waiting";
+const isUnread = (number) => writings.get(number)?.output.dataset.state === "unreadable" && link.entry(number).answer !== null;
 const isOpen = () => link.items.length > 0 && link.msLeft > 0 && !leaving;
 
 /** Only on a change, since a live region speaks whenever it is written to. */
@@ -30,7 +32,7 @@ function draw() {
   for (const button of strip.children) {
     const number = Number(button.dataset.number);
     const { answered, unsaved } = link.entry(number);
-    const state = unsaved && link.trouble ? "unsaved" : answered ? "answered" : "blank";
+    const state = unsaved && link.trouble ? "unsaved" : isUnread(number) ? "unread" : answered ? "answered" : "blank";
     button.hidden = !link.items.includes(number);
     button.className = state;
     button.tabIndex = number === current ? 0 : -1;
@@ -45,7 +47,10 @@ function draw() {
   problem(current).querySelectorAll(".spots rect").forEach((spot, place) => {
     spot.classList.toggle("chosen", place === answer?.index);
   });
-  drawWriting(answer?.text ?? "");
+  drawWriting(current);
+  // After a reload the others are read too, one at a time, so that none is unreadable unnoticed.
+  if (![...writings.values()].some(isWaiting)) link.items.some(drawWriting);
+  drawUnread();
   problem(current).querySelector(".elsewhere").hidden = !answered || answer !== null;
   byId("keys").hidden = writings.has(current);
   byId("previous").disabled = current === link.items[0];
@@ -60,11 +65,26 @@ function draw() {
 /** Without control characters or half an emoji, which the site would refuse. */
 const tidied = (text) => text.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim();
 
-function drawWriting(text) {
-  const writing = writings.get(current);
-  if (!writing || tidied(writing.input.value) === text) return;
+/** True if it sent a text to be read. */
+function drawWriting(number) {
+  const [writing, text] = [writings.get(number), link.entry(number).answer?.text ?? ""];
+  if (!writing || tidied(writing.input.value) === text) return false;
   writing.input.value = text;
   writing.refresh();
+  return Boolean(text);
+}
+
+function drawUnread() {
+  const [notice, numbers] = [byId("unread"), link.items.filter(isUnread)];
+  notice.hidden = !numbers.length;
+  say(notice, numbers.length ? fill(notice.dataset[numbers.length > 1 ? "many" : "one"], { numbers: numbers.join(", ") }) : "");
+}
+
+/** Unless an answer that was still being read turns out unreadable, which the dialog then says. */
+async function submit() {
+  const waiting = link.items.filter((number) => writings.has(number) && isWaiting(writings.get(number)));
+  await Promise.all(waiting.map((number) => writings.get(number).refresh()));
+  if (dialog.open && !waiting.some(isUnread)) byId("not-finished").hidden = await link.finish();
 }
 
 function drawSaving() {
@@ -187,7 +207,7 @@ function watchControls() {
   });
   for (const input of paper.querySelectorAll(".written input")) {
     const [number, output] = [Number(input.closest(".problem").dataset.number), input.nextElementSibling];
-    writings.set(number, { input, ...watchWriting(input, output, { address: output.dataset.address, csrf: csrfToken }) });
+    writings.set(number, { input, output, ...watchWriting(input, output, { address: output.dataset.address, csrf: csrfToken, settled: draw }) });
     input.addEventListener("input", () => {
       const text = tidied(input.value);
       if (isOpen()) link.choose(number, text ? { kind: "written", text } : null);
@@ -204,7 +224,7 @@ function watchControls() {
   byId("submit").addEventListener("click", async (event) => {
     if (event.detail > 1) return; // a double click on "Finish", whose dialog opened under the pointer
     byId("submit").disabled = true;
-    byId("not-finished").hidden = await link.finish();
+    await submit();
     byId("submit").disabled = false;
   });
 }

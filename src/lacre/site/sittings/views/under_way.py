@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from lacre.errors import InputError
 from lacre.pages.translation import explain
 from lacre.site.intake.entrants import read_answers
-from lacre.site.models import Item, OnlineSitting
+from lacre.site.models import OnlineSitting, Placement
 from lacre.site.sittings import online, paper, saving
 from lacre.site.sittings.state import held_for, state_of
 from lacre.site.sittings.views.playing import result_page
@@ -18,7 +18,7 @@ from lacre.site.sittings.views.visitors import player_of
 from lacre.site.stored_items import form_of
 from lacre.site.web.arrival import arrival_of
 from lacre.site.web.responses import plate_response, reading_response
-from lacre.terms import Pool
+from lacre.terms import Language, Pool
 
 _GONE = 410
 
@@ -77,20 +77,21 @@ def finish(request: HttpRequest, sitting_id: str) -> HttpResponse:
 @never_cache
 @require_safe
 def plate(request: HttpRequest, sitting_id: str, item: int, number: int) -> HttpResponse:
-    return plate_response(_in_play(request, sitting_id, item), number)
+    return plate_response(_in_play(request, sitting_id, item).item, number)
 
 
 @sensitive_post_parameters()
 @never_cache
 @require_POST
 def reading(request: HttpRequest, sitting_id: str, item: int) -> HttpResponse:
-    return reading_response(request, form_of(_in_play(request, sitting_id, item)))
+    placed = _in_play(request, sitting_id, item)
+    return reading_response(request, form_of(placed.item), Language(placed.exam.language))
 
 
-def _in_play(request: HttpRequest, sitting_id: str, number: int) -> Item:
+def _in_play(request: HttpRequest, sitting_id: str, number: int) -> Placement:
     sitting = get_object_or_404(online.running(), player_of(request).owns, pk=sitting_id)
-    placed = online.standing_items(sitting.exam_id).select_related("item")
-    return get_object_or_404(placed, number=number).item
+    placed = online.standing_items(sitting.exam_id).select_related("item", "exam")
+    return get_object_or_404(placed, number=number)
 
 
 def _own(request: HttpRequest, sitting_id: str) -> OnlineSitting:

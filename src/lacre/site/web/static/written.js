@@ -6,7 +6,7 @@
 // pages/written.py. `reading.refresh()` reads again at once: call it after setting the input's
 // value or changing the fields. `output.dataset.state` is "blank", "waiting", "read", "unreadable"
 // or "failed". While the site cannot be reached, the output shows
-// its own `data-failed` wording, and the reading is tried again.
+// its own `data-failed` wording, and the reading is tried again. `settled()` is called after each try.
 
 const PAUSE_MS = 300;
 const RETRY_MS = 4000;
@@ -26,7 +26,7 @@ async function fetchReading(address, csrf, fields) {
   return response.text();
 }
 
-export function watchWriting(input, output, { address, csrf, fields = () => [] }) {
+export function watchWriting(input, output, { address, csrf, fields = () => [], settled = () => {} }) {
   let latest = 0;
   let failures = 0;
   let timer;
@@ -59,13 +59,16 @@ export function watchWriting(input, output, { address, csrf, fields = () => [] }
       if (!refused) timer = setTimeout(refresh, wait * (0.5 + Math.random() / 2));
       enter("failed");
     }
+    settled();
   }
 
-  output.setAttribute("aria-live", "polite");
-  input.addEventListener("input", () => {
+  function refreshSoon() {
     supersede();
     timer = setTimeout(refresh, PAUSE_MS);
     enter("waiting");
-  });
-  return { refresh };
+  }
+
+  output.setAttribute("aria-live", "polite");
+  input.addEventListener("input", refreshSoon);
+  return { refresh, refreshSoon };
 }
