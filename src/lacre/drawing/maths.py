@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape, unescape
+from itertools import pairwise
 
 from lacre.errors import InputError
 from lacre.notes import Note
@@ -30,6 +31,13 @@ _REFUSED = re.compile(
 )
 _SIZES = re.compile(r"(?<!\\)\\(?:tiny|scriptsize|small|[lL]arge|LARGE|[hH]uge)(?![a-zA-Z])")
 _ENVIRONMENT = re.compile(r"(?:[pbBvV]|small)?matrix\*?|array|cases|align(?:ed|\*)?|split|gather")
+_SYNONYMS = {
+    r"\\AA(?![a-zA-Z]) ?": "Å",
+    r"\\textmu(?![a-zA-Z]) ?": "μ",
+    r"\\bmod(?![a-zA-Z])": r"\\;\\mathrm{mod}\\;",
+    r"\{dcases\}": "{cases}",
+}
+"""For what the converter lacks, or runs together."""
 _ARITY = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3}
 _ROWS = ("math", "mrow", "mtd", "mpadded", "mphantom")
 _WHOLE = ("mi", "mn", "mrow", "mfrac", "msqrt", "msub", "msup", "msubsup")
@@ -139,6 +147,8 @@ def _check_source(source: str) -> None:
 def as_mathml(source: str, display: bool) -> ET.Element:
     from ziamath.tex import tex2mml
 
+    for pattern, known in _SYNONYMS.items():
+        source = re.sub(rf"(?<!\\){pattern}", known, source)
     _check_source(source)
     source = _SIZES.sub("", source)  # the page sets the size, which keeps it legible
     # To LaTeX a bare % starts a comment, which would silently drop the rest.
@@ -153,7 +163,24 @@ def as_mathml(source: str, display: bool) -> ET.Element:
     _check_mathml(mathml)
     for row in mathml:
         _unwrap_rows(row)
+    for table in mathml.iter("mtable"):
+        _part_columns(table)
+    for row in mathml.iter("mrow"):
+        for before, sign in pairwise(row):
+            if before.get("form") == "prefix" and sign.text in ("−", "+", "±"):
+                sign.set("form", "prefix")  # as in an interval from −∞, which subtracts nothing
     return mathml
+
+
+def _part_columns(table: ET.Element) -> None:
+    """ziamath sets a row of 1 and 2 almost as 12, and omits an augmented matrix's bar."""
+    if "displaystyle" not in table.attrib:  # which is an alignment, whose columns are one formula
+        table.attrib.setdefault("columnspacing", "0.8em")
+    for place, line in reversed(list(enumerate(table.get("columnlines", "").split(), 1))):
+        for row in table:
+            if line != "none" and place < len(row):
+                row.insert(place, bar := ET.Element("mtd"))
+                ET.SubElement(bar, "mtext").text = "|"
 
 
 def _unwrap_rows(element: ET.Element) -> None:

@@ -9,6 +9,12 @@ from lacre.drawing import maths
 _RAISED = dict(zip("0123456789+−=()ni∘′″*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱ°′″*", strict=True))
 _LOWERED = dict(zip("0123456789+−=()aeijkmnx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₓ", strict=True))
 _SCRIPTS = {"msup": "^", "msub": "_", "munder": "_", "msubsup": "_^", "munderover": "_^"}
+_ACCENTS = {
+    "→": "\N{COMBINING RIGHT ARROW ABOVE}",
+    "˙": "\N{COMBINING DOT ABOVE}",
+    "¨": "\N{COMBINING DIAERESIS}",
+    "~": "\N{COMBINING TILDE}",
+}
 _SPACED = set("=≠<>≤≥≈≡∼→⇒⇔∈⊂⊆∪∩+−±×÷")
 _ONE_TERM = re.compile(r"√?(?:[\d.,]+|[^\W\d])[⁰¹²³⁴-⁹₀-₉!′]*|\([^()]*\)|.")
 
@@ -37,6 +43,8 @@ def _spelt(element: ET.Element) -> str:
             return base.rstrip() + "".join(map(_script, scripts, _SCRIPTS[tag]))
         case "mover", [base, "―" | "¯"]:
             return "".join(f"{letter}\N{COMBINING OVERLINE}" for letter in base)
+        case "mover", [base, accent] if accent in _ACCENTS:
+            return _grouped(base) + _ACCENTS[accent]
         case "mtable", _:
             return "; ".join(parts)
         case "mtr", _:
