@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from lacre.errors import InputError
-from lacre.open_sets.reply_files import run_named_by
+from lacre.open_sets.run_names import run_named_by
 from lacre.terms import Mode, Presentation
 
 

@@ -7,14 +7,18 @@ from typing import Annotated
 
 import typer
 
-from lacre.cli import models
+from lacre.cli import columns, models
 from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, progress, warn
 from lacre.cli.score import ReaderOption, print_scores
+from lacre.open_sets.columns import Naming
+from lacre.open_sets.mmmu_pro import Likeness
+from lacre.open_sets.posing import posing_for
 from lacre.open_sets.reading import survey
-from lacre.open_sets.run import PATIENCE, OpenRun, Posing, RunFolder, describe_run
+from lacre.open_sets.reply_files import OFFICIAL_AND_WRITTEN, unread_keys_note
+from lacre.open_sets.run import PATIENCE, OpenRun, RunFolder, describe_run
 from lacre.open_sets.scoring import Reader
-from lacre.runner.prompts import open_set_prompt, read_prompt
+from lacre.runner.prompts import read_prompt
 from lacre.runner.provider import ProviderError
 from lacre.runner.providers.registry import find_model
 from lacre.runner.run import Pace
@@ -22,13 +26,15 @@ from lacre.tables.source import Source
 from lacre.terms import Language, Mode, Presentation
 
 QUIET_SECONDS = 5
+MANY_KEYS = 2000
+"""Fewer are read before their progress would be of use."""
 
 
 def command(
     dataset: Annotated[
         Path,
         typer.Argument(
-            metavar="DATASET", help="Parquet or JSONL in MMMU-Pro's columns, or a folder of shards."
+            metavar="DATASET", help="Parquet, JSONL, JSON or CSV, or a folder of shards."
         ),
     ],
     model_name: models.ModelOption,
@@ -56,23 +62,46 @@ def command(
     ] = None,
     as_json: JsonFlag = False,
     encoding: EncodingOption = None,
+    id_column: columns.IdColumn = None,
+    question_column: columns.QuestionColumn = None,
+    options_column: columns.OptionsColumn = None,
+    answer_column: columns.AnswerColumn = None,
+    subject_column: columns.SubjectColumn = None,
+    answer_format: columns.AnswerFormat = None,
 ) -> None:
     """Run a model on an open dataset, and score its replies.
 
-    Each reply is saved as it comes, and the same command resumes. The overall appears once DIR
-    holds standard (10 options) and vision for one model and mode.
+    Items have options or written keys. The common layouts are known by their columns, and flags
+    name the columns of any other. Each reply is saved as it comes, and the same command resumes.
     """
     model = find_model(model_name, base_url, max_tokens=max_tokens, temperature=temperature)
     own_prompt = read_prompt(Source.of(prompt, encoding)) if prompt else None
-    surveyed = survey(dataset, encoding)
+    naming = Naming(
+        id_column,
+        question_column,
+        options_column,
+        answer_column,
+        subject_column,
+        None,
+        answer_format,
+    )
+    surveyed = survey(dataset, encoding, naming)
     run = describe_run(model.name if name is None else name, mode, presentation, surveyed)
-    instructions = own_prompt or open_set_prompt(language, mode, run.presentation)
-    posing = Posing(instructions, language, None if run.presentation is surveyed.layout else seed)
+    posing = posing_for(surveyed, mode, presentation or surveyed.layout, language, own_prompt, seed)
     job = OpenRun(surveyed, model.provider, posing, RunFolder(out, run), limit)
 
     note(f"{run}: {job.items:,} items, at {model.endpoint.url}.")
-    for remark in surveyed.notes:
+    if surveyed.likeness is Likeness.NONE:
+        columns.tell(surveyed.reading.read_as)
+    for remark in (*surveyed.notes, *posing.notes):
         warn(remark)
+    if surveyed.written:
+        with progress("Keys") as on_progress:
+            unread = job.unread_keys(on_progress if job.items > MANY_KEYS else lambda *_: None)
+        if unread:
+            warn(unread_keys_note(unread, job.items))
+        if reader is Reader.OFFICIAL:
+            warn(OFFICIAL_AND_WRITTEN)
     models.tell_cautions(model)
     try:
         with progress("Replies") as on_progress:

@@ -1,4 +1,4 @@
-"""`lacre score`: the accuracy of stored MMMU-Pro replies."""
+"""`lacre score`: the accuracy of stored replies to an open set."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -6,10 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
+from lacre.cli import columns
 from lacre.cli.encoding import EncodingOption
 from lacre.cli.output import JsonFlag, note, print_json, print_table, say, warn
-from lacre.open_sets.mmmu_pro import discipline_of
-from lacre.open_sets.reply_files import ReplyFiles, run_named_by
+from lacre.open_sets.columns import Naming
+from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT, discipline_of
+from lacre.open_sets.reply_files import ReplyFiles
+from lacre.open_sets.run_names import runs_named_by
 from lacre.open_sets.scoring import Reader
 from lacre.terms import Mode, Presentation
 
@@ -17,7 +20,8 @@ from lacre.terms import Mode, Presentation
 PROGRESS_EVERY = 10_000
 
 ReaderOption = Annotated[
-    Reader, typer.Option(help="Whose rules find each reply's choice. Neither ever guesses.")
+    Reader,
+    typer.Option(help="Whose rules find a choice among options. Written answers go by Lacre's."),
 ]
 
 _FIGURES = ["Items", "Correct", "Unread", "Accuracy", "95% interval"]
@@ -26,7 +30,7 @@ _FIGURES = ["Items", "Correct", "Unread", "Accuracy", "95% interval"]
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="JSONL replies, plain or compressed."),
+        typer.Argument(metavar="FILE...", help="Replies: JSONL, JSON, CSV or Parquet."),
     ],
     reader: ReaderOption = Reader.LACRE,
     model: Annotated[
@@ -40,18 +44,27 @@ def command(
     ] = None,
     as_json: JsonFlag = False,
     encoding: EncodingOption = None,
+    id_column: columns.IdColumn = None,
+    question_column: columns.QuestionColumn = None,
+    options_column: columns.OptionsColumn = None,
+    answer_column: columns.AnswerColumn = None,
+    subject_column: columns.SubjectColumn = None,
+    response_column: columns.ResponseColumn = None,
+    answer_format: columns.AnswerFormat = None,
 ) -> None:
-    """Score files of MMMU-Pro replies, by subject, by discipline and overall.
+    """Score files of replies to an open set, in all and by subject.
 
-    Each record needs id, options, answer and response. A file's name says which run it holds:
-    'MODEL_standard(10 options)_cot.jsonl' or 'MODEL_vision_direct.jsonl'.
+    Each record needs a key and a reply, and its options if it has any. A file's name may say which
+    run it holds: 'MODEL_standard_cot.jsonl' or 'MODEL_vision_direct.jsonl'.
     """
-    runs = [run_named_by(path, model, mode, presentation) for path in files]
-    replies = ReplyFiles(reader, encoding)
+    runs = runs_named_by(files, model, mode, presentation)
+    named = id_column, question_column, options_column, answer_column, subject_column
+    replies = ReplyFiles(reader, encoding, Naming(*named, response_column, answer_format))
     for path, run in zip(files, runs, strict=True):
         for done in replies.add(path, run):
             if done % PROGRESS_EVERY == 0:
                 note(f"{path.name}: {done:,} replies read")
+    columns.tell(replies.read_as)
     print_scores(replies.report(), as_json=as_json)
 
 
@@ -67,24 +80,33 @@ def print_scores(report: Mapping[str, Any], *, as_json: bool) -> None:
 
 def _print_tables(report: Mapping[str, Any]) -> None:
     for run in report["runs"]:
-        say(_title(run))
-        say()
-        print_table(["Discipline and subject", *_FIGURES], _breakdown(run), "lrrrrr")
-        say()
+        if list(run["by_subject"]) != [UNKNOWN_SUBJECT]:
+            groups = "Discipline and subject" if run["by_discipline"] else "Subject"
+            say(_title(run))
+            say()
+            print_table([groups, *_FIGURES], _breakdown(run), "lrrrrr")
+            say()
     summary = ([_title(run), *_figures(run)] for run in report["runs"])
     print_table(["Run", *_FIGURES], summary, "lrrrrr")
     say()
+    for run in report["runs"]:
+        if keys := len(run.get("unread_keys", ())):
+            most = 100 * (run["correct"] + keys) / run["items"]
+            say(
+                f"{_title(run)}: keys that cannot be read are among the unread ({keys:,}). "
+                f"If their replies were all right, the accuracy would be {most:.1f}%."
+            )
     for overall in report["overall"]:
         say(f"Overall for {overall['model']}, {overall['mode']}: {overall['accuracy']:.1f}%")
     if report["overall"]:
         say("The overall is the mean of standard (10 options) and vision.")
-    else:
+    elif any(run["by_discipline"] for run in report["runs"]):
         say("No overall: it needs standard (10 options) and vision for one model and mode.")
     say(f"An unread reply counts as wrong. Reader: {report['reader']}.")
 
 
 def _title(run: Mapping[str, Any]) -> str:
-    return f"{run['model']}, {run['mode']}, {run['configuration']}"
+    return ", ".join(filter(None, (run["model"], run["mode"], run["configuration"])))
 
 
 def _breakdown(run: Mapping[str, Any]) -> Iterator[list[str]]:
@@ -93,6 +115,8 @@ def _breakdown(run: Mapping[str, Any]) -> Iterator[list[str]]:
         for subject, own in run["by_subject"].items():
             if discipline_of(subject) == discipline:
                 yield [f"  {subject.replace('_', ' ')}", *_figures(own)]
+    if not run["by_discipline"]:
+        yield from ([subject, *_figures(own)] for subject, own in run["by_subject"].items())
     yield ["All", *_figures(run)]
 
 

@@ -33,7 +33,8 @@ def marked(sources: Sequence[Source]) -> dict[str, Any]:
     """What `lacre score` reports of these files, with each run's `marks`."""
     # Loaded here for the sake of start-up: only replies need the readers of choices.
     from lacre.open_sets.mmmu_pro import discipline_of
-    from lacre.open_sets.reply_files import ReplyFiles, run_named_by
+    from lacre.open_sets.reply_files import ReplyFiles
+    from lacre.open_sets.run_names import run_named_by
     from lacre.open_sets.scoring import Reader, Run
 
     files, unstated = ReplyFiles(Reader.LACRE), set()
@@ -41,7 +42,9 @@ def marked(sources: Sequence[Source]) -> dict[str, Any]:
         path = Path(source.name)
         try:
             run = run_named_by(path)
-        except InputError:  # Its mode is not known, so it is joined with no other file.
+        except InputError:
+            run = Run("", None, None)
+        if not (run.mode and run.presentation):  # So it is joined with no other file.
             run = Run(path.name.partition(".json")[0], Mode.ANSWERS, Presentation.STANDARD)
             unstated.add(run)
         for _ in files.add(source, run):

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from enum import Enum, auto
 
 ITEMS = 1730
 
@@ -33,6 +35,31 @@ UNKNOWN_SUBJECT = "Unknown"
 LONGEST_SUBJECT = 200
 _DISCIPLINE_OF = {subject: name for name, subjects in DISCIPLINES.items() for subject in subjects}
 _SPELLINGS = {subject.casefold(): subject for subject in _DISCIPLINE_OF}
+_ID = re.compile(r"(?:test|validation|dev)_(\w+)_[0-9]+")
+
+
+class Likeness(Enum):
+    """How like MMMU-Pro an item is, or a set."""
+
+    NONE = auto()
+    COLUMNS = auto()
+    """In its columns, as a hardened set is. It is asked and averaged by the same protocol."""
+    ITSELF = auto()
+
+
+def likeness_of(item_id: str, subject: str, *, is_literal: bool) -> Likeness:
+    """Of an item in its columns. Any set may have "Physics", but few spell options as text."""
+    found = _ID.fullmatch(item_id)
+    is_its_own = (found and found[1] in _DISCIPLINE_OF) or (
+        is_literal and subject in _DISCIPLINE_OF
+    )
+    return Likeness.ITSELF if is_its_own else Likeness.COLUMNS
+
+
+def likeness_of_all(items: Counter[Likeness]) -> Likeness:
+    if items[Likeness.NONE]:
+        return Likeness.NONE
+    return Likeness.ITSELF if 2 * items[Likeness.ITSELF] > items.total() else Likeness.COLUMNS
 
 
 def discipline_of(subject: str) -> str:

@@ -1,9 +1,8 @@
-"""Reading an open set: items with their key, as Parquet or JSONL in MMMU-Pro's columns.
+"""Reading an open set: items with their key, in any of the common layouts.
 
 `survey` checks a whole set cheaply, and the `OpenSet` that it returns yields items one at a time.
 """
 
-import io
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,24 +10,34 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
+
+from pydantic import model_validator
 
 from lacre.errors import InputError
 from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import renumbered
 from lacre.items.option_lists import OptionList
-from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT
-from lacre.open_sets.rows import OpenRow, Place, parse_row
-from lacre.tables.formats import is_parquet
-from lacre.tables.jsonl import read_jsonl
+from lacre.open_sets.columns import Naming
+from lacre.open_sets.images import load_plate, media_type_of, read_image
+from lacre.open_sets.layouts import Layout
+from lacre.open_sets.mmmu_pro import UNKNOWN_SUBJECT, Likeness, likeness_of_all
+from lacre.open_sets.records import Place, Records, read_records
+from lacre.open_sets.rows import OpenRow, parse_row
+from lacre.open_sets.written_keys import WrittenKey
 from lacre.tables.source import Source
 from lacre.terms import Origin, Presentation
 
 MOST_ITEMS = 1_000_000
-LARGEST_IMAGE = 64 << 20
-MOST_PIXELS = 80_000_000
-# No format that Pillow would hand to another program, as it does with PostScript.
-_CONVERTED = ("WEBP", "GIF", "BMP", "TIFF", "PPM")
+
+
+class _Problem(Item):
+    """An item of an open set may have neither options nor a form: its key is all that says what
+    to write, and an entrant must learn nothing from that."""
+
+    @model_validator(mode="after")
+    def _has_options_or_a_form(self) -> Self:
+        return self
 
 
 @dataclass(frozen=True)
@@ -37,8 +46,8 @@ class OpenItem:
 
     id: str
     item: Item
-    key: int = field(repr=False)
-    """The correct option, counted from zero."""
+    key: int | WrittenKey = field(repr=False)
+    """An option is counted from zero."""
     subject: str = UNKNOWN_SUBJECT
     columns: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The set's other columns, such as `explanation`."""
@@ -51,7 +60,8 @@ class OpenItem:
 
     @property
     def layout(self) -> Presentation:
-        return Presentation.VISION if self.pictured_options else Presentation.STANDARD
+        is_pictured = self.item.origin is Origin.SCANNED
+        return Presentation.VISION if is_pictured else Presentation.STANDARD
 
     @property
     def options(self) -> OptionList:
@@ -59,7 +69,7 @@ class OpenItem:
 
     @property
     def answer(self) -> str:
-        return self.options.letters[self.key]
+        return self.options.letters[self.key] if isinstance(self.key, int) else self.key.text
 
     def with_options(self, texts: Sequence[str], key: int) -> Self:
         """The same problem in the standard layout, with other options."""
@@ -79,8 +89,12 @@ class OpenSet:
 
     path: Path
     encoding: str | None
+    reading: Layout = field(repr=False)
     items: int
+    written: int
+    """How many of the items have a written key."""
     layout: Presentation
+    likeness: Likeness
     configuration: int | None
     """10 or 4, if the numbers of options are those of one of MMMU-Pro's standard sets."""
     notes: tuple[str, ...]
@@ -88,10 +102,21 @@ class OpenSet:
 
     def rows(self) -> Iterator[OpenRow]:
         """Each item's text, with its images left unread."""
-        return _read_rows(self.path, self.encoding, images=False)
+        return _read_rows(self.path, self.encoding, self.reading, images=False)
 
     def entries(self) -> Iterator[OpenItem]:
-        return map(_load_item, _read_rows(self.path, self.encoding, images=True))
+        return map(_load_item, _read_rows(self.path, self.encoding, self.reading, images=True))
+
+    def check_has_options(self, step: str) -> None:
+        if self.written:
+            first = next(row for row in self.rows() if not row.options.texts)
+            raise first.place.fault(
+                "this item has a written key ({count} of {items} do), and {step} takes only items "
+                "with options. Keep those in a file of their own.",
+                count=f"{self.written:,}",
+                items=f"{self.items:,}",
+                step=step,
+            )
 
     def fingerprint(self) -> str:
         """Changes with the set, its images or its encoding. It catches accidents, not forgeries."""
@@ -105,16 +130,19 @@ class OpenSet:
         return digest.hexdigest()
 
 
-def survey(path: Path, encoding: str | None = None) -> OpenSet:
+def survey(path: Path, encoding: str | None = None, naming: Naming | None = None) -> OpenSet:
     """Check every row and image file of a file or a folder of shards, without loading images."""
     seen: dict[str, Place] = {}
     files: dict[Path, None] = {}
     counts: Counter[int] = Counter()
-    layout, held_back = None, 0
-    for row in _read_rows(path, encoding, images=False):
+    likenesses: Counter[Likeness] = Counter()
+    layout, held_back, said = None, 0, naming or Naming()
+    reading = Layout(lambda: _records(path, encoding, said, images=False), said)
+    for row in _read_rows(path, encoding, reading, images=False):
         if (first := seen.setdefault(row.id, row.place)) is not row.place:
             raise row.place.fault(
-                "the id {id} is also in {first}. Give each item its own.",
+                "the id {id} is also in {first}. Give each item its own, or number them with "
+                "--id-column none.",
                 id=row.id[:80],
                 first=first,
             )
@@ -130,15 +158,27 @@ def survey(path: Path, encoding: str | None = None) -> OpenSet:
         for number, stored in row.images.items():
             if isinstance(stored, Path) and stored not in files:
                 with _opening(row, number):  # Of a PNG or a JPEG only the signature is read.
-                    if not _media_type(_read_image(stored, 8)):
-                        _load_plate(stored)
+                    if not media_type_of(read_image(stored, 8)):
+                        load_plate(stored)
                 files[stored] = None
         counts[len(row.options.texts)] += 1
+        likenesses[row.likeness] += 1
         held_back += len(row.images) - len(row.shown)
     if layout is None:
         raise InputError("{file} holds no items. Check that it is the right file.", file=path)
-    notes = tuple(_notes(path, held_back, files))
-    return OpenSet(path, encoding, len(seen), layout, _configuration(counts), notes, tuple(files))
+    likeness = likeness_of_all(likenesses)
+    return OpenSet(
+        path=path,
+        encoding=encoding,
+        reading=reading,
+        items=len(seen),
+        written=counts[0],
+        layout=layout,
+        likeness=likeness,
+        configuration=None if likeness is Likeness.NONE else _configuration(counts),
+        notes=(*reading.notes(), *_notes(path, held_back, files)),
+        image_files=tuple(files),
+    )
 
 
 def _configuration(counts: Counter[int]) -> int | None:
@@ -148,26 +188,28 @@ def _configuration(counts: Counter[int]) -> int | None:
     return 4 if 2 * counts[4] > counts.total() and max(counts) < 10 else None
 
 
-def _read_rows(path: Path, encoding: str | None, *, images: bool) -> Iterator[OpenRow]:
+def _records(path: Path, encoding: str | None, naming: Naming, *, images: bool) -> Records:
     for file in _shards(path):
-        source = Source.of(file, encoding)
-        if is_parquet(source) or file.suffix.lower() == ".parquet":
-            from lacre.tables.parquet import parquet_records  # Arrow is slow to load
+        yield from read_records(Source.of(file, encoding), naming, images=images)
 
-            records = enumerate(parquet_records(source, images=images), start=1)
-            yield from (parse_row(row, Place(file, "row", at)) for at, row in records)
-        else:
-            yield from (parse_row(row, Place(file, "line", at)) for at, row in read_jsonl(source))
+
+def _read_rows(
+    path: Path, encoding: str | None, reading: Layout, *, images: bool
+) -> Iterator[OpenRow]:
+    records = _records(path, encoding, reading.naming, images=images)
+    for position, (place, record) in enumerate(records, start=1):
+        yield parse_row(record, place, reading, position)
 
 
 def _load_item(row: OpenRow) -> OpenItem:
     plates = {}
     for number in row.images:
         with _opening(row, number) as stored:
-            plates[number] = _load_plate(stored)
+            plates[number] = load_plate(stored)
     item_id = sha256(row.id.encode()).hexdigest()[:32]
     texts = [row.question, *row.options.texts]
     numbers: tuple[int, ...] = ()
+    form = row.key.form if isinstance(row.key, WrittenKey) else None
     if row.layout is Presentation.VISION:
         item = _all_in(plates[1], item_id, len(row.options.texts))
     else:
@@ -175,12 +217,13 @@ def _load_item(row: OpenRow) -> OpenItem:
             numbers = row.shown
             closed_up = {number: place for place, number in enumerate(numbers, start=1)}
             texts = [renumbered(text, closed_up) for text in texts]
-        item = Item(
+        item = (Item if row.options.texts else _Problem)(
             id=item_id,
             origin=Origin.WRITTEN,
             text=texts[0],
             plates=tuple(plates[number] for number in row.shown),
             options=tuple(Option(text=text) for text in texts[1:]),
+            form=form,
         )
     return OpenItem(
         id=row.id,
@@ -195,7 +238,9 @@ def _load_item(row: OpenRow) -> OpenItem:
 
 
 def _all_in(plate: Plate, item: str, options: int) -> Item:
-    return Item(id=item, origin=Origin.SCANNED, plates=(plate,), options=(Option(),) * options)
+    """A form that the item states is in the image too."""
+    kind = Item if options else _Problem
+    return kind(id=item, origin=Origin.SCANNED, plates=(plate,), options=(Option(),) * options)
 
 
 @contextmanager
@@ -234,59 +279,10 @@ def _shards(path: Path) -> list[Path]:
         if not path.is_file():
             raise InputError("{file} is not there, or is not a file. Check the path.", file=path)
         return [path]
-    for pattern in ("*.parquet", "*.jsonl*"):
+    for pattern in ("*.parquet", "*.jsonl*", "*.json", "*.json.gz", "*.csv*"):
         if found := sorted(it for it in path.glob(pattern) if not it.name.startswith(".")):
             return found
     raise InputError(
-        "{file} holds no Parquet or JSONL file. Give the folder of one configuration.", file=path
+        "{file} holds no Parquet, JSON or CSV file. Give the folder of one configuration.",
+        file=path,
     )
-
-
-def _load_plate(stored: bytes | Path) -> Plate:
-    """PNG and JPEG bytes are kept as they are, and other formats become PNG.
-
-    Like `_read_image`, raises `ValueError` with the fault, worded to follow the image's name.
-    """
-    data = stored if isinstance(stored, bytes) else _read_image(stored, LARGEST_IMAGE)
-    if media_type := _media_type(data):
-        return Plate(media_type=media_type, data=data)
-    return Plate(media_type="image/png", data=_as_png(data))
-
-
-def _read_image(path: Path, most: int) -> bytes:
-    try:
-        if not path.is_file():  # opening a pipe or a device could wait for ever
-            raise ValueError("is not there, or is not a file")
-        size = path.stat().st_size
-        if size > LARGEST_IMAGE:
-            raise ValueError(f"is over {LARGEST_IMAGE >> 20} MiB, which is the limit")
-        with path.open("rb") as file:
-            return file.read(min(size, most))
-    except OSError as error:
-        raise ValueError(f"cannot be read ({error.strerror})") from error
-
-
-def _media_type(data: bytes) -> Literal["image/png", "image/jpeg"] | None:
-    if data.startswith(b"\x89PNG\r\n\x1a\n"):
-        return "image/png"
-    return "image/jpeg" if data.startswith(b"\xff\xd8\xff") else None
-
-
-def _as_png(data: bytes) -> bytes:
-    from PIL import Image, ImageOps
-
-    png = io.BytesIO()
-    try:
-        with Image.open(io.BytesIO(data), formats=_CONVERTED) as image:
-            if image.width * image.height <= MOST_PIXELS:
-                upright = ImageOps.exif_transpose(image)
-                if upright.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
-                    upright = upright.convert("RGB")
-                upright.save(png, "PNG")
-    except Image.DecompressionBombError:
-        pass
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise ValueError("is not a whole PNG, JPEG, WebP, GIF, BMP or TIFF image") from error
-    if not png.tell():
-        raise ValueError(f"has more than {MOST_PIXELS:,} pixels, which is the limit")
-    return png.getvalue()

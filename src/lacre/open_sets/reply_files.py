@@ -1,46 +1,37 @@
-"""MMMU-Pro reply files: which run each holds, by its name, and the marks of its records.
+"""Files of replies: the marks of their records, gathered into runs.
 
-A name is like `gpt-4o_standard(10 options)_cot.jsonl`. A record has an item's columns and a
-`response`. The stored `pred_indexs` and `if_right` are never read, since they include guesses.
+A record has an item's columns and a reply. A stored verdict is never read: MMMU-Pro's `if_right`,
+for one, includes guesses.
 """
 
-import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from lacre.errors import InputError
 from lacre.open_sets import mmmu_pro
-from lacre.open_sets.rows import Place, by_column, parse_keyed, text_in
+from lacre.open_sets.columns import Naming, some_of
+from lacre.open_sets.layouts import Cells, Keyed, Layout
+from lacre.open_sets.mmmu_pro import Likeness
+from lacre.open_sets.records import Place, read_records
+from lacre.open_sets.run_names import unnamed
 from lacre.open_sets.scoring import STOPS, Mark, MarkedRun, Reader, Run, score_report
-from lacre.tables.jsonl import read_jsonl
+from lacre.open_sets.written_keys import WrittenKey
 from lacre.tables.source import Source
-from lacre.terms import Mode, Presentation
+from lacre.tables.text import rereadable
 
 MOST_REPLIES = 1_000_000
 """In one file."""
 LONGEST_KEPT = 200
 """In characters, of a question or an option."""
 
-_REQUIRED = ("id", "options", "answer", "response")
-_MODES = {
-    "cot": Mode.REASONING,
-    "reasoning": Mode.REASONING,
-    "direct": Mode.ANSWERS,
-    "answers": Mode.ANSWERS,
-}
-_ENDINGS = re.compile(r"(?: ?\(\d+\)|\.(?:jsonl|ndjson|json|txt|gz|zstd?))+$", re.IGNORECASE)
-# Parts are taken from the end and only after an underscore: many a model has "-vision" in its name.
-_MODE = re.compile(rf"(?:^|_)({'|'.join(_MODES)})$", re.IGNORECASE)
-_PRESENTATION = re.compile(
-    r"(?:^|_)(?:(vision)|standard(?:[ _-]?\(?(4|10)(?:[ _-]?opt(?:ion)?s)?\)?)?)_?$", re.IGNORECASE
+OFFICIAL_AND_WRITTEN = (
+    "the official rules find only a choice among options, so written answers are marked by Lacre's."
 )
-_NOT_IN_A_NAME = re.compile(r'^[-.]|[%/\\:*?"<>|]')
 
 
 @dataclass
@@ -50,12 +41,23 @@ class _Pile:
     marks: list[Mark] = field(default_factory=list)
     seen: dict[str, tuple[bytes, Place]] = field(default_factory=dict)
     repeats: int = 0
+    likenesses: Counter[Likeness] = field(default_factory=Counter)
+    notes: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def likeness(self) -> Likeness:
+        return mmmu_pro.likeness_of_all(self.likenesses)
 
 
 class ReplyFiles:
     """Gathers files into runs. Files of one run are joined, and an item counts once."""
 
-    def __init__(self, reader: Reader, encoding: str | None = None) -> None:
+    def __init__(
+        self, reader: Reader, encoding: str | None = None, naming: Naming | None = None
+    ) -> None:
+        self.read_as: dict[str, None] = {}
+        """How the columns were understood, in files that are not in MMMU-Pro's."""
+        self._naming = naming or Naming()
         self._encoding = encoding
         self._reader = reader
         self._piles: dict[Run, _Pile] = {}
@@ -69,20 +71,36 @@ class ReplyFiles:
         """
         pile = self._piles.setdefault(run, _Pile())
         done, path = 0, Path(str(file))
-        for done, (line, row) in enumerate(read_jsonl(Source.of(file, self._encoding)), start=1):
+        source = rereadable(Source.of(file, self._encoding))
+        layout = Layout(lambda: read_records(source, self._naming), self._naming, of_replies=True)
+        asked: Counter[str] = Counter()
+        for done, (place, record) in enumerate(layout.records(), start=1):
             if done > MOST_REPLIES:
                 raise InputError(
                     "{file} holds more than {limit} replies, which is the limit. Split it.",
                     file=path,
                     limit=f"{MOST_REPLIES:,}",
                 )
-            self._mark(pile, row, Place(path, "line", line), known or {})
+            cells = layout.cells(record, place)
+            item = layout.keyed(cells)
+            if item.likeness is Likeness.ITSELF and not (run.mode and run.presentation):
+                raise unnamed(path, run)
+            item = item._replace(id=item.id or _made_up_id(item, done, asked))
+            self._mark(pile, item, cells, known or {})
             yield done
         if not done:
             raise InputError("{file} holds no replies. Check that it is the right file.", file=path)
+        pile.notes |= dict.fromkeys(layout.notes())
+        if again := asked.total() - len(asked):
+            pile.notes[
+                f"{path}: replies to a question that came before count as items of their own "
+                f"({again:,}). If they are further samples, the interval is too narrow."
+            ] = None
+        if pile.likeness is Likeness.NONE:
+            self.read_as |= layout.read_as | {f"the reply is “{cells.filled('response')}”": None}
 
     def runs(self) -> list[MarkedRun]:
-        return [MarkedRun(run, pile.marks) for run, pile in self._piles.items()]
+        return [MarkedRun(run, pile.marks, pile.likeness) for run, pile in self._piles.items()]
 
     def report(self) -> dict[str, Any]:
         return score_report(self.runs(), self._reader, self._notes())
@@ -90,35 +108,31 @@ class ReplyFiles:
     def _notes(self) -> Iterator[str]:
         """What a reader of the scores should know about the files."""
         for run, pile in self._piles.items():
+            yield from pile.notes
             if pile.repeats:
                 yield f"{run}: repeated records were counted once ({pile.repeats:,})."
             for cause, count in Counter(mark.cause for mark in pile.marks if mark.cause).items():
                 yield f"{run}: {cause} replies count as unread, and so as wrong ({count:,})."
-            subjects = {mark.subject for mark in pile.marks}
-            other = mmmu_pro.OTHER_DISCIPLINE
-            strange = sorted(name for name in subjects if mmmu_pro.discipline_of(name) == other)
-            if strange:
-                names = ", ".join(name[:40] for name in strange[:5]) + ", …" * (len(strange) > 5)
-                yield f"{run}: subjects that MMMU-Pro lacks are under {other} ({names})."
-            if len(pile.marks) != mmmu_pro.ITEMS and len(strange) < len(subjects):
-                yield (
-                    f"{run}: MMMU-Pro has {mmmu_pro.ITEMS:,} items and this run has "
-                    f"{len(pile.marks):,}, so its score is not comparable with published ones."
-                )
+            if unread := [mark.item for mark in pile.marks if mark.is_key_unread]:
+                yield f"{run}: {unread_keys_note(unread, len(pile.marks))}"
+            if self._reader is Reader.OFFICIAL and not all(mark.options for mark in pile.marks):
+                yield f"{run}: {OFFICIAL_AND_WRITTEN}"
+            if pile.likeness is Likeness.ITSELF:
+                yield from _unlike_mmmu_pro(run, pile.marks)
 
-    def _mark(
-        self, pile: _Pile, stored: Mapping[str, Any], place: Place, known: Mapping[str, str]
-    ) -> None:
-        row = by_column(stored, place, _REQUIRED)
-        item, reply = parse_keyed(row, place), text_in(row, "response", place)
-        stop = row["stop"] if isinstance(row.get("stop"), str) else ""
-        digest = sha256(ascii((item, reply, stop)).encode()).digest()
+    def _mark(self, pile: _Pile, item: Keyed, cells: Cells, known: Mapping[str, str]) -> None:
+        place, reply = cells.place, cells.text(cells.columns.first("response"))
+        stop = stated if isinstance(stated := cells.record.get("stop"), str) else ""
+        digest = sha256(
+            ascii((item.subject, item.options, item.answer, reply, stop)).encode()
+        ).digest()
         if item.id in pile.seen:
             earlier, first = pile.seen[item.id]
             if earlier != digest:
                 raise place.fault(
                     "item {item} has a different record in {first}, for the same model, mode and "
-                    "presentation. Keep one of the two, or give separate runs separate names.",
+                    "presentation. Keep one of the two, or give separate runs separate names. "
+                    "If they are different items or samples, give --id-column none.",
                     item=item.id[:80],
                     first=first,
                 )
@@ -126,57 +140,53 @@ class ReplyFiles:
             return
         pile.seen[item.id] = digest, place
         cause = stop if stop in STOPS else None if reply.strip() else "empty"
-        letter = None if cause else known.get(item.id) or self._reader.read(reply, item.options)
-        options, correct = len(item.options.texts), letter == item.answer
-        # Interned, because every run repeats them.
-        question = sys.intern(str(row.get("question") or "")[:LONGEST_KEPT])
-        key = sys.intern(item.options.texts[item.options.letters.index(item.answer)][:LONGEST_KEPT])
+        if isinstance(item.key, WrittenKey):
+            key, is_key_unread = item.key.text, not item.key.is_read()
+            is_right = None if cause else item.key.mark(reply)
+        else:
+            key, is_key_unread = item.options.texts[item.key], False
+            letter = None if cause else known.get(item.id) or self._reader.read(reply, item.options)
+            is_right = letter == item.answer if letter else None
+        pile.likenesses[item.likeness] += 1
         pile.marks.append(
-            Mark(item.id, item.subject, options, correct, letter is None, cause, question, key)
+            Mark(
+                item=item.id,
+                subject=item.subject,
+                options=len(item.options.texts),
+                correct=bool(is_right),
+                unread=is_right is None,
+                cause=cause,
+                # Interned, because every run repeats them.
+                question=sys.intern(item.question[:LONGEST_KEPT]),
+                key=sys.intern(key[:LONGEST_KEPT]),
+                is_key_unread=is_key_unread,
+            )
         )
 
 
-def file_stem(run: Run) -> str:
-    """The name from which `run_named_by` reads `run` back. A slash, for one, is written %2F."""
-    model = _NOT_IN_A_NAME.sub(lambda found: f"%{ord(found[0]):02X}", run.model)
-    mode = "cot" if run.mode is Mode.REASONING else "direct"
-    return f"{model}_{run.configuration.replace(' (', '(')}_{mode}"
+def unread_keys_note(items: Sequence[str], total: int) -> str:
+    return (
+        f"{len(items):,} of {total:,} keys cannot be read, so no reply to them can count as right. "
+        f"Mend or remove these items: {some_of(items, 8)}."
+    )
 
 
-def run_named_by(
-    path: Path,
-    model: str | None = None,
-    mode: Mode | None = None,
-    presentation: Presentation | None = None,
-) -> Run:
-    """What is given explicitly overrides the name."""
-    rest = _ENDINGS.sub("", path.name)
-    rest, named_mode = _take(_MODE, rest)
-    rest, shown = _take(_PRESENTATION, rest)
-    if named_mode is None:
-        rest, named_mode = _take(_MODE, rest)
+def _made_up_id(item: Keyed, position: int, asked: Counter[str]) -> str:
+    """From the question, so that files in different orders still pair their items."""
+    if not item.question:
+        return str(position)
+    digest = sha256(ascii((item.question, item.options.texts)).encode()).hexdigest()[:8]
+    asked[name := f"{digest} {' '.join(item.question[:30].split())}"] += 1
+    return name if asked[name] == 1 else f"{name} ({asked[name]})"
 
-    if mode is None and named_mode:
-        mode = _MODES.get(named_mode[1].casefold())
-    if presentation is None and shown:
-        presentation = Presentation.VISION if shown[1] else Presentation.STANDARD
-    model = (model or "").strip() or unquote(rest)
-    if not (model and mode and presentation):
-        parts = {
-            "--model NAME": model,
-            "--mode answers|reasoning": mode,
-            "--presentation standard|vision": presentation,
-        }
-        raise InputError(
-            "The name of {file} does not say which run it holds. Give {flags}, or name it like "
-            "'MODEL_standard(10 options)_cot.jsonl' or 'MODEL_vision_direct.jsonl'.",
-            file=path,
-            flags=" and ".join(flag for flag, value in parts.items() if not value),
+
+def _unlike_mmmu_pro(run: Run, marks: Sequence[Mark]) -> Iterator[str]:
+    other = mmmu_pro.OTHER_DISCIPLINE
+    subjects = {mark.subject for mark in marks}
+    if strange := sorted(name for name in subjects if mmmu_pro.discipline_of(name) == other):
+        yield f"{run}: subjects that MMMU-Pro lacks are under {other} ({some_of(strange, 5)})."
+    if len(marks) != mmmu_pro.ITEMS:
+        yield (
+            f"{run}: MMMU-Pro has {mmmu_pro.ITEMS:,} items and this run has "
+            f"{len(marks):,}, so its score is not comparable with published ones."
         )
-    count = shown[2] if shown and presentation is Presentation.STANDARD else None
-    return Run(model, mode, presentation, int(count) if count else None)
-
-
-def _take(part: re.Pattern[str], name: str) -> tuple[str, re.Match[str] | None]:
-    found = part.search(name)
-    return name[: found.start()] if found else name, found

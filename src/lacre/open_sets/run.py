@@ -2,13 +2,11 @@
 
 import asyncio
 import json
-import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,17 +17,20 @@ import lacre
 from lacre.errors import InputError, LacreError
 from lacre.fields import one_line
 from lacre.files import write_whole
-from lacre.open_sets.reading import OpenItem, OpenSet
-from lacre.open_sets.reply_files import ReplyFiles, file_stem
+from lacre.open_sets.mmmu_pro import Likeness
+from lacre.open_sets.posing import Posing
+from lacre.open_sets.reading import OpenSet
+from lacre.open_sets.reply_files import ReplyFiles
 from lacre.open_sets.rows import OpenRow
+from lacre.open_sets.run_names import file_stem
 from lacre.open_sets.scoring import STOPS, Reader, Run
+from lacre.open_sets.written_keys import WrittenKey
 from lacre.runner.journal import Journal, open_journal
-from lacre.runner.prompts import Question, pose
 from lacre.runner.provider import Provider
 from lacre.runner.results import Entry, Result
 from lacre.runner.retries import Patience
-from lacre.runner.run import Deferred, IncompleteError, Pace, run
-from lacre.terms import Language, Mode, Presentation
+from lacre.runner.run import IncompleteError, Pace, run
+from lacre.terms import Mode, Presentation
 
 LONGEST_STEM = 230
 """In bytes. File systems allow a name 255."""
@@ -75,14 +76,16 @@ class RunFolder:
                 file=self.replies,
             )
 
-    def write_replies(self, replies: Iterable[tuple[OpenRow, Entry]]) -> dict[str, str]:
+    def write_replies(
+        self, replies: Iterable[tuple[OpenRow, Entry]], likeness: Likeness
+    ) -> dict[str, str]:
         """Returns, by id, the letters that were read as the replies came."""
         letters = {}
         draft = self._file("draft")  # the journal's lock covers it
         try:
             with draft.open("wb") as file:
                 for row, entry in replies:
-                    line = json.dumps(_record(row, entry), ensure_ascii=False)
+                    line = json.dumps(_record(row, entry, likeness), ensure_ascii=False)
                     file.write(f"{line}\n".encode())
                     if entry.choice is not None:
                         letters[row.id] = row.options.letters[entry.choice]
@@ -116,12 +119,11 @@ class RunFolder:
         return self.folder / f"{file_stem(self.run)}.{ending}"
 
 
-def _record(row: OpenRow, entry: Entry) -> dict[str, object]:
-    options = list(row.options.texts)
+def _record(row: OpenRow, entry: Entry, likeness: Likeness) -> dict[str, object]:
     return {
         "id": row.id,
         **({"question": row.question} if row.question else {}),
-        "options": repr([options] if row.options.nested else options),
+        **_asked_for(row, likeness),
         "answer": row.answer,
         "subject": row.subject,
         "response": entry.text,
@@ -133,42 +135,14 @@ def _record(row: OpenRow, entry: Entry) -> dict[str, object]:
     }
 
 
-@dataclass(frozen=True)
-class Posing:
-    prompt: str
-    language: Language
-    seed: int | None = None
-    """With a seed, each item is first drawn into one image."""
-
-    def questions(
-        self, entries: Iterable[OpenItem], renderer: Executor
-    ) -> Iterator[Question | Deferred]:
-        for entry in entries:
-            if self.seed is None:
-                yield self._question(entry)
-            else:
-                yield Deferred(entry.item.id, partial(self._drawn_by, renderer, entry))
-
-    def _question(self, entry: OpenItem) -> Question:
-        # The options' text helps to read the reply. Only `request` is sent.
-        return replace(pose(entry.item, self.prompt, self.language), options=entry.options.texts)
-
-    async def _drawn_by(self, renderer: Executor, entry: OpenItem) -> Question:
-        return await asyncio.get_running_loop().run_in_executor(renderer, self._drawn, entry)
-
-    def _drawn(self, entry: OpenItem) -> Question:
-        from lacre.drawing.vision import render_vision, seed_for, vision_warnings
-
-        for warning in vision_warnings(entry.item):
-            logging.getLogger(__name__).warning("Warning: item %r: %s.", entry.id[:80], warning)
-        # By id and not by position, so that an item looks the same in any subset and to any model.
-        seed = seed_for(self.seed, entry.id)
-        try:
-            return self._question(entry.pictured(render_vision(entry.item, seed)))
-        except InputError as fault:
-            raise InputError(
-                "Item {item} cannot be drawn as one image. {fault}", item=entry.id[:80], fault=fault
-            ) from fault
+def _asked_for(row: OpenRow, likeness: Likeness) -> dict[str, object]:
+    """In MMMU-Pro's column and spelling only if the set was, since that is how it is known."""
+    if isinstance(row.key, WrittenKey):
+        return row.key.stated()
+    if likeness is Likeness.NONE:
+        return {"choices": row.options.texts}
+    options = [list(row.options.texts)] if row.options.nested else list(row.options.texts)
+    return {"options": repr(options) if row.likeness is Likeness.ITSELF else options}
 
 
 @dataclass(frozen=True)
@@ -183,6 +157,22 @@ class OpenRun:
     def items(self) -> int:
         return min(self.limit or self.dataset.items, self.dataset.items)
 
+    def unread_keys(self, on_progress: Callable[[int, int], None]) -> list[str]:
+        """The ids of the items to be asked whose keys cannot be read. If all are so, an error."""
+        unread = []
+        for done, row in enumerate(islice(self.dataset.rows(), self.items), start=1):
+            if isinstance(row.key, WrittenKey) and not row.key.is_read():
+                unread.append(row.id)
+            on_progress(done, self.items)
+        if len(unread) == self.items:
+            raise InputError(
+                "No key in {file} can be read ({how}), so nothing was asked. Name the keys' column "
+                "with --answer-column.",
+                file=self.dataset.path,
+                how="; ".join(self.dataset.reading.read_as),
+            )
+        return unread
+
     def finish(self, reader: Reader, pace: Pace) -> dict[str, Any]:
         """Start or resume the run. Returns what `lacre score` would print."""
         self.files.create()
@@ -193,7 +183,9 @@ class OpenRun:
             result = self._ask(journal, pace)
             rows = islice(self.dataset.rows(), self.items)
             entries = journal.ordered(lambda entry: entry.position)
-            letters = self.files.write_replies(zip(rows, entries, strict=True))
+            letters = self.files.write_replies(
+                zip(rows, entries, strict=True), self.dataset.likeness
+            )
             # Replies that were saved earlier may have been read by another version's rules.
             is_read = reader is Reader.LACRE and not saved
             report = self.files.score(reader, letters if is_read else None)
@@ -216,11 +208,14 @@ class OpenRun:
         return {
             **self.provider.settings,
             "dataset": self.dataset.fingerprint(),
-            "mode": self.files.run.mode.value,
-            "presentation": self.files.run.presentation.value,
+            "mode": self.files.run.mode,
+            "presentation": self.files.run.presentation,
             "prompt": self.posing.prompt,
             "language": self.posing.language.value,
             "seed": self.posing.seed,
+            # Only where they apply, so that a run which began without them resumes.
+            **({"written_prompt": self.posing.written_prompt} if self.dataset.written else {}),
+            **{f"{role}_column": it for role, it in self.dataset.reading.naming.given().items()},
         }
 
     def _check_extent(self, positions: set[int]) -> None:

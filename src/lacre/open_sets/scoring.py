@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from lacre.items.option_lists import OptionList
-from lacre.open_sets.mmmu_pro import DISCIPLINES, OTHER_DISCIPLINE, discipline_of
+from lacre.open_sets.mmmu_pro import DISCIPLINES, OTHER_DISCIPLINE, Likeness, discipline_of
 from lacre.replies.choice import extract_choice
 from lacre.replies.official import official_choice
 from lacre.stats.intervals import wilson_points
@@ -33,18 +33,19 @@ class Reader(StrEnum):
 @dataclass(frozen=True)
 class Run:
     model: str
-    mode: Mode
-    presentation: Presentation
+    mode: Mode | None
+    """None if nothing says, and so for the presentation."""
+    presentation: Presentation | None
     options: int | None = None
     """Which standard configuration, 4 or 10, if that is known."""
 
     @property
-    def configuration(self) -> str:
+    def configuration(self) -> str | None:
         count = f" ({self.options} options)" if self.options else ""
-        return f"{self.presentation}{count}"
+        return self.presentation and f"{self.presentation}{count}"
 
     def __str__(self) -> str:
-        return f"{self.model}, {self.mode}, {self.configuration}"
+        return ", ".join(filter(None, (self.model, self.mode, self.configuration)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +55,16 @@ class Mark:
     item: str
     subject: str
     options: int
+    """How many. An item with a written key has none."""
     correct: bool
     unread: bool
     cause: str | None = None
     """Why there was nothing to read: one of `STOPS`, or "empty"."""
     question: str = ""
     key: str = field(default="", repr=False)
-    """The right option's text. With the question, it tells whether two runs had the same item."""
+    """The right option's text, or the written key. With the question, it tells whether two runs had
+    the same item."""
+    is_key_unread: bool = False
 
     @property
     def outcome(self) -> str:
@@ -72,6 +76,7 @@ class MarkedRun:
     run: Run
     marks: Sequence[Mark]
     """At least one, and one to an item."""
+    likeness: Likeness = Likeness.ITSELF
 
 
 def score_report(
@@ -87,7 +92,7 @@ def score_report(
             remarks.append(f"{vision.run} has fewer options than standard, so it gives no overall.")
             continue
         mean = (_tally(standard.marks)["accuracy"] + _tally(vision.marks)["accuracy"]) / 2
-        overall.append({"model": vision.run.model, "mode": vision.run.mode.value, "accuracy": mean})
+        overall.append({"model": vision.run.model, "mode": vision.run.mode, "accuracy": mean})
         if unshared := {m.item for m in standard.marks} ^ {m.item for m in vision.marks}:
             remarks.append(
                 f"The overall of {vision.run.model}, {vision.run.mode} averages different items: "
@@ -102,15 +107,21 @@ def score_report(
 
 
 def _run_report(marked: MarkedRun) -> dict[str, Any]:
-    disciplines = _tally_by(marked.marks, lambda mark: discipline_of(mark.subject))
+    in_disciplines = marked.marks if marked.likeness is Likeness.ITSELF else ()
+    disciplines = _tally_by(in_disciplines, lambda mark: discipline_of(mark.subject))
     outcomes = Counter(mark.outcome for mark in marked.marks)
+    written = {
+        "written_items": sum(not mark.options for mark in marked.marks),
+        "unread_keys": [mark.item for mark in marked.marks if mark.is_key_unread],
+    }
     return {
         "model": marked.run.model,
-        "mode": marked.run.mode.value,
-        "presentation": marked.run.presentation.value,
+        "mode": marked.run.mode,
+        "presentation": marked.run.presentation,
         "configuration": marked.run.configuration,
         **_tally(marked.marks),
         "outcomes": {outcome: outcomes[outcome] for outcome in OUTCOMES},
+        **(written if written["written_items"] else {}),
         "by_subject": _tally_by(marked.marks, lambda mark: mark.subject),
         "by_discipline": {
             name: disciplines[name]
@@ -139,8 +150,8 @@ def _tally_by(marks: Iterable[Mark], group_of: Callable[[Mark], str]) -> dict[st
 
 
 def _pairs(runs: Sequence[MarkedRun]) -> Iterator[tuple[MarkedRun, MarkedRun]]:
-    """The standard and vision runs of each model and mode that has both."""
-    by_run = {marked.run: marked for marked in runs}
+    """The standard and vision runs of each model and mode that has both, by MMMU-Pro's protocol."""
+    by_run = {it.run: it for it in runs if it.likeness is not Likeness.NONE and it.run.mode}
     for run, vision in by_run.items():
         if run.presentation is Presentation.VISION:
             stated, unstated = (

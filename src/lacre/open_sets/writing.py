@@ -15,6 +15,7 @@ from lacre.errors import InputError
 from lacre.items.item import Plate
 from lacre.items.mentions import mentions, renumbered
 from lacre.open_sets.reading import OpenItem
+from lacre.open_sets.written_keys import WrittenKey
 from lacre.terms import Presentation
 
 IMAGE_COLUMNS = 7
@@ -57,7 +58,9 @@ def write_open_set(path: Path, items: Iterable[OpenItem]) -> int:
 
 
 def _record(entry: OpenItem) -> dict[str, Any]:
-    own = {"answer": entry.answer, "subject": entry.subject}
+    own: dict[str, object] = {"answer": entry.answer, "subject": entry.subject}
+    if isinstance(entry.key, WrittenKey):
+        own = entry.key.stated() | own
     if entry.layout is Presentation.VISION:
         shown = {"image": entry.item.plates[0], "options": repr(list(entry.pictured_options))}
         return {"id": entry.id, **shown, **entry.columns, **own}

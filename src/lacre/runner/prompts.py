@@ -140,6 +140,8 @@ def pose(item: Item, prompt: str, language: Language) -> Question:
     """For the vision presentation, `item` must already have everything in its plates."""
     if item.form:
         instructions = f"{what_to_write(item.form, language)}\n{prompt}"
+    elif not item.options:
+        instructions = prompt
     else:
         instructions = prompt.replace("{labels}", name_labels(item.option_labels(), language))
     parts = lay_out(item)

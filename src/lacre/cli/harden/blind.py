@@ -66,6 +66,7 @@ def command(
         warn(warning)
     place = workplace_beside(out, dataset, report, pace=telling.with_progress(concurrency))
     surveyed = survey(dataset, encoding)
+    surveyed.check_has_options("the blind filter")
     for remark in surveyed.notes:
         note(remark)
     with telling.resumable():

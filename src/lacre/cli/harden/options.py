@@ -63,7 +63,9 @@ def command(
         warn(warning)
     place = workplace_beside(out, dataset, pace=telling.with_progress(concurrency))
     check_unwritten(out)
-    extension = Extension(survey(dataset, encoding), language, images=not no_images)
+    surveyed = survey(dataset, encoding)
+    surveyed.check_has_options("adding options")
+    extension = Extension(surveyed, language, images=not no_images)
     for remark in extension.dataset.notes:
         note(remark)
     if len({(model.name, model.recipient) for model in models}) == 1:

@@ -56,7 +56,7 @@ def question(
 ) -> Question:
     """The item, and then one of the wordings above, filled in with its answer and `values`."""
     item = entry.item
-    answer = f"{item.option_labels()[entry.key]} ({item.options[entry.key].text})"
+    answer = f"{entry.answer} ({entry.options.texts[entry.options.letters.index(entry.answer)]})"
     told = wording.format(answer=answer, **values)
     laid_out = [*lay_out(item if images else item.model_copy(update={"plates": ()})), told]
     parts: list[Part] = []

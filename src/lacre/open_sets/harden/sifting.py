@@ -108,7 +108,7 @@ def write_sifted_set(
         )
     keys, specs = {}, {}
     for number, row in enumerate(dataset.rows()):
-        keys[row.id] = row.key
+        keys[row.id] = row.choice
         if spec := _spec(row):
             specs[number] = spec
     giveaways = find_giveaways(specs) if specs else None
@@ -222,4 +222,4 @@ def _spec(row: OpenRow) -> Keyed | None:
             drawn=len(matrix.options),
             listed=len(row.options.texts),
         )
-    return matrix.options, row.key
+    return matrix.options, row.choice

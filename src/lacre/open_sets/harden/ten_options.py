@@ -113,7 +113,7 @@ class Extension:
             if mentions(row.options.texts) or are_labels(row.options.texts):
                 self.pictured.append(row.id)
             elif mixing := mixing_of(row.question, row.options.texts):
-                self.drafts[number] = OptionDraft(row.options.texts, row.key, mixing)
+                self.drafts[number] = OptionDraft(row.options.texts, row.choice, mixing)
                 self.images |= images and bool(row.shown)
             else:
                 self.left_alone.append(row.id)

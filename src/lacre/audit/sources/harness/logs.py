@@ -28,7 +28,7 @@ _HEAD = 256 * 1024
 _OPENING = re.compile(r"[\s\ufeff]*(\[\s*)?\{")
 _TELLING_KEY = re.compile(
     r'"(?:results|eval|config_general|model_configs|configs)"\s*:\s*\{'
-    r'|"(?:doc_id|model_args|runs|sittings|ranking|[Oo]ptions)"\s*:|"lacre\.\w+"'
+    r'|"(?:doc_id|model_args|runs|sittings|ranking|[Oo]ptions|[Rr]esponse)"\s*:|"lacre\.\w+"'
 )
 _LOG_NAME = re.compile(r"[^.].*\.(jsonl?|eval)(\.gz|\.zst)?", re.IGNORECASE)
 

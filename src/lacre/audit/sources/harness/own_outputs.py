@@ -29,7 +29,7 @@ def is_score_report(document: dict[str, Any]) -> bool:
 def is_reply(record: dict[str, Any]) -> bool:
     """One that already has a verdict is a row of a table."""
     keys = {key.strip().casefold() for key in record}
-    return keys >= {"options", "answer", "response"} and not keys & _VERDICTS
+    return keys >= {"answer", "response"} and not keys & _VERDICTS
 
 
 def read_score_report(report: dict[str, Any], place: str, reading: Reading) -> list[LoggedRun]:
@@ -38,7 +38,8 @@ def read_score_report(report: dict[str, Any], place: str, reading: Reading) -> l
         named & run.get("by_subject", {}).keys() - run.get("by_discipline", {}).keys()
         for run in report["runs"]
     )
-    level = "subject" if by_subject else "discipline"
+    has_disciplines = all(run.get("by_discipline") for run in report["runs"])
+    level = "subject" if by_subject or not has_disciplines else "discipline"
     runs = []
     for run in report["runs"]:
         tasks = _tasks(run.get(f"by_{level}") or {_WHOLE_TEST: run})
@@ -47,7 +48,7 @@ def read_score_report(report: dict[str, Any], place: str, reading: Reading) -> l
             task.logged.add(item)
             task.scores.setdefault(ACCURACY, {})[item] = float(mark["correct"])
             task.prompts[item], task.keys[item] = mark["question"], mark["key"]
-        setting = f"{run['mode']}/{run.get('configuration') or run['presentation']}"
+        setting = f"{run['mode'] or '?'}/{run.get('configuration') or run['presentation'] or '?'}"
         runs.append(
             LoggedRun(str(run["model"]), tasks, folder=place, setting=setting, weighs_items=True)
         )

@@ -1,0 +1,31 @@
+"""The flags that name an open set's columns."""
+
+from collections.abc import Collection
+from typing import Annotated, Any
+
+import typer
+
+from lacre.cli.output import note
+from lacre.open_sets.columns import Notation
+
+_PANEL = "Columns, if they are not found ('none' sets one aside)"
+
+
+def _column(holds: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"Holds {holds}.", rich_help_panel=_PANEL)
+
+
+IdColumn = Annotated[str | None, _column("each item's id")]
+QuestionColumn = Annotated[str | None, _column("the question")]
+OptionsColumn = Annotated[str | None, _column("the list of options")]
+AnswerColumn = Annotated[str | None, _column("the key. A nested one is named like meta.gold")]
+SubjectColumn = Annotated[str | None, _column("what to group the scores by")]
+ResponseColumn = Annotated[str | None, _column("the model's reply")]
+AnswerFormat = Annotated[
+    Notation | None, typer.Option(help="How a key names its option.", rich_help_panel=_PANEL)
+]
+
+
+def tell(read_as: Collection[str]) -> None:
+    if read_as:
+        note(f"As read, {'; '.join(read_as)}.")
