@@ -91,10 +91,8 @@ def _print_tables(report: Mapping[str, Any]) -> None:
     say()
     for run in report["runs"]:
         if keys := len(run.get("unread_keys", ())):
-            most = 100 * (run["correct"] + keys) / run["items"]
             say(
-                f"{_title(run)}: keys that cannot be read are among the unread ({keys:,}). "
-                f"If their replies were all right, the accuracy would be {most:.1f}%."
+                f"{_title(run)}: the accuracy may be too low, since {keys:,} of its keys cannot be read."
             )
     for overall in report["overall"]:
         say(f"Overall for {overall['model']}, {overall['mode']}: {overall['accuracy']:.1f}%")

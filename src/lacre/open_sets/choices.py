@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -93,7 +94,21 @@ def _structure(text: str) -> object:
                 return [ast.literal_eval(it) for it in re.findall(_QUOTED, text)]
             if text.startswith(("{", "[{")):
                 return ast.literal_eval(_ARRAY.sub(r"\1", text))
-    return text
+    return text if text.startswith(("[", "('")) else _divided(text)
+
+
+def _divided(text: str) -> object:
+    """Options typed into one cell: each after its letter, or with a mark between them."""
+    starts: list[int] = []
+    for letter in ascii_uppercase:
+        label = re.compile(rf"(?<![^\s,;|])\(?{letter}(?: ?\)|[.:]\s)", re.IGNORECASE)
+        if not (found := label.search(text, starts[-1] + 1 if starts else 0)):
+            break
+        starts.append(found.start())
+    if starts[1:] and starts[0] == 0:
+        return [text[a:b].strip().rstrip(",;| ") for a, b in pairwise([*starts, len(text)])]
+    mark = next((mark for mark in "\n|;" if mark in text), None)
+    return [part.strip() for part in text.split(mark)] if mark else text
 
 
 def _field(option: Mapping[str, Any], *names: str) -> object:

@@ -15,23 +15,29 @@ NO_COLUMN = "none"
 # beside an "answer", a "solution" is the working.
 _SURE_KEYS = """correctanswer respuestacorrecta correctoption opcioncorrecta gold goldanswer
     groundtruth groundtruthanswer gt gtanswer referenceanswer expectedanswer"""
+_SCORED = "targetscores"  # BIG-bench's options, each with its score
 _NAMES = {
     "id": "id uniqueid questionid problemid taskid sampleid uid uuid qid",
     "question": """question pregunta enunciado questiontext stem problem problema problemtext
-        squestion query input prompt instruction text texto""",
+        query input prompt instruction text texto""",
     "context": "passage context contexto body paragraph article story table",
-    "options": "options opciones choices alternativas answerchoices answeroptions endings",
+    "options": f"""options opciones choices alternativas answerchoices answeroptions endings
+        {_SCORED}""",
     "answer": f"""{_SURE_KEYS} answer respuesta answerkey finalanswer answers target answerindex
         answeridx correct correcta key clave label reference solution solucion""",
     "subject": "subject materia category categoria topic tema subfield domain type",
     "response": """response modelresponse responses reply modeloutput modeloutputs completion
-        generation generatedtext output modelanswer prediction pred answer""",
+        generation generatedtext output modelanswer prediction answer""",
 }
 _OPTION = re.compile(
     r"(?:option|opcion|op|choice|alternativa|answer|respuesta|inciso|ending)?([a-l]|[0-9]{1,2})"
 )
 _WRONG_OPTION = re.compile(r"(?:incorrectanswer|wronganswer|distractor)[0-9]{1,2}")
-_IMAGE = re.compile(r"(?:image|imagen)([1-9][0-9]{0,3})?")
+_IMAGE = re.compile(r"image([1-9][0-9]{0,3})?")
+_ANY_IMAGE = re.compile(
+    r"(?:image|imagen|img|plate|lamina|figure|figura|picture|diagram)(?:e?s|path|file)?"
+    r"([1-9][0-9]{0,3})?"
+)
 _NESTING = ("question", "rewardmodel", "doc")
 """Objects whose fields are columns, as in ARC's own files, verl's and lm-eval's."""
 
@@ -91,6 +97,8 @@ def find_columns(names: tuple[str, ...], naming: Naming, *, of_replies: bool) ->
         taken = {it[0] for it in by_role.values() if it}
         found = (stored[name] for name in wanted if name in stored)
         by_role.setdefault(role, tuple(name for name in found if name not in taken))
+    if stored.get(_SCORED) in by_role["options"] and not by_role["answer"]:
+        by_role["answer"] = (stored[_SCORED],)
     if of_replies:
         by_role["answer"] = tuple(
             it for it in by_role["answer"] if it not in by_role["response"][:1]
@@ -99,15 +107,20 @@ def find_columns(names: tuple[str, ...], naming: Naming, *, of_replies: bool) ->
         by_role["context"] = ()
     free = {key: name for key, name in stored.items() if (name,) not in by_role.values()}
     loose = {} if by_role["options"] or "options" in given else free
+    image = _IMAGE if are_mmmu_pros else _ANY_IMAGE
     return Columns(
         by_role=by_role,
         each_option=_in_order(loose),
         wrong_options=tuple(loose[key] for key in sorted(loose) if _WRONG_OPTION.fullmatch(key)),
         images={
-            int(it[1] or 0): name for key, name in free.items() if (it := _IMAGE.fullmatch(key))
+            int(it[1] or 0): name for key, name in free.items() if (it := image.fullmatch(key))
         },
         are_mmmu_pros=are_mmmu_pros,
     )
+
+
+def holds_scores(name: str | None) -> bool:
+    return plain(name or "") == _SCORED
 
 
 def flattened(record: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -121,7 +134,7 @@ def flattened(record: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def names_a_key(record: Mapping[str, Any], naming: Naming) -> bool:
-    wanted = [plain(naming.answer)] if naming.answer else _NAMES["answer"].split()
+    wanted = [plain(naming.answer)] if naming.answer else [*_NAMES["answer"].split(), _SCORED]
     return any(plain(name) in wanted for name in (*record, *flattened(record)))
 
 

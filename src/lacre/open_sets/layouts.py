@@ -16,6 +16,7 @@ from lacre.open_sets.columns import (
     Notation,
     find_columns,
     flattened,
+    holds_scores,
     plain,
     some_of,
 )
@@ -145,8 +146,12 @@ class Layout:
     def _choices(self, cells: Cells) -> Choices | None:
         columns = cells.columns
         stored: object = cells.record[name] if (name := cells.filled("options")) else None
-        if columns.wrong_options:
-            stored = self._shuffled(cells)
+        if holds_scores(name) and isinstance(stored, dict):
+            stored = self._shuffled(cells, list(stored))
+        elif columns.wrong_options:
+            stored = self._shuffled(
+                cells, [_key_of(cells), *map(cells.text, columns.wrong_options)]
+            )
         elif columns.each_option:
             stored = texts = [as_text(cells.record[it]).strip() for it in columns.each_option]
             while texts and not texts[-1]:
@@ -165,15 +170,14 @@ class Layout:
         choices = Choices(options, choices.labels)
         return choices if _is_as_mmmu_pro(cells) else without_labels(choices)
 
-    def _shuffled(self, cells: Cells) -> list[str]:
+    def _shuffled(self, cells: Cells, options: list[str]) -> list[str]:
         """By the question alone, so that every model gets the same order."""
         if self.of_replies:
             raise cells.place.fault(
                 "the options are not in the order in which they were asked, so a reply's letter "
                 "means nothing. Add them in that order, in a column “options”."
             )
-        names = (cells.filled("answer"), *cells.columns.wrong_options)
-        texts = [text for name in names if (text := cells.text(name).strip())]
+        texts = [text.strip() for text in options if text.strip()]
         Random(cells.text(cells.filled("question"))).shuffle(texts)
         self.read_as["the options are shuffled"] = None
         return texts
@@ -196,8 +200,8 @@ class Layout:
         return readings[fitting[0]]
 
     def _readings(self, cells: Cells, choices: Choices) -> Readings:
-        key = storable(as_text(cells.record[cells.filled("answer") or ""])).strip()
-        only = Notation.TEXT if cells.columns.wrong_options else self.naming.notation
+        is_text = cells.columns.wrong_options or holds_scores(cells.filled("answer"))
+        key, only = _key_of(cells), Notation.TEXT if is_text else self.naming.notation
         return {it: place for it, place in choices.readings(key).items() if only in (None, it)}
 
     def _settled(self, cells: Cells, readings: Readings) -> list[Notation]:
@@ -254,6 +258,14 @@ class Layout:
         is_label = len(label) == 1 and (label in "ABCDEFGHIJ" or (has_list and label.isdigit()))
         self._tally.update(["written", *["like labels"] * is_label])
         return WrittenKey(storable(text))
+
+
+def _key_of(cells: Cells) -> str:
+    """As it names an option."""
+    cell = cells.record[name := cells.filled("answer") or ""]
+    if holds_scores(name) and isinstance(cell, dict):
+        cell = [option for option, score in cell.items() if score]
+    return storable(as_text(cell)).strip()
 
 
 def _is_as_mmmu_pro(cells: Cells) -> bool:

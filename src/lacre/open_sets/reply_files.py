@@ -70,7 +70,7 @@ class ReplyFiles:
         `known` has, by id, the letters that the reader has already found in them.
         """
         pile = self._piles.setdefault(run, _Pile())
-        done, path = 0, Path(str(file))
+        done, further, path = 0, 0, Path(str(file))
         source = rereadable(Source.of(file, self._encoding))
         layout = Layout(lambda: read_records(source, self._naming), self._naming, of_replies=True)
         asked: Counter[str] = Counter()
@@ -86,15 +86,18 @@ class ReplyFiles:
             if item.likeness is Likeness.ITSELF and not (run.mode and run.presentation):
                 raise unnamed(path, run)
             item = item._replace(id=item.id or _made_up_id(item, done, asked))
-            self._mark(pile, item, cells, known or {})
+            for number, sample in enumerate(samples := _samples(item, cells), start=1):
+                name = f"{item.id} ({number})" if samples[1:] else item.id
+                self._mark(pile, item._replace(id=name), sample, known or {})
+            further += len(samples) - 1
             yield done
         if not done:
             raise InputError("{file} holds no replies. Check that it is the right file.", file=path)
         pile.notes |= dict.fromkeys(layout.notes())
-        if again := asked.total() - len(asked):
+        if again := further + asked.total() - len(asked):
             pile.notes[
                 f"{path}: replies to a question that came before count as items of their own "
-                f"({again:,}). If they are further samples, the interval is too narrow."
+                f"({again:,}). If they are samples of one item, the interval is too narrow."
             ] = None
         if pile.likeness is Likeness.NONE:
             self.read_as |= layout.read_as | {f"the reply is “{cells.filled('response')}”": None}
@@ -166,9 +169,21 @@ class ReplyFiles:
 
 def unread_keys_note(items: Sequence[str], total: int) -> str:
     return (
-        f"{len(items):,} of {total:,} keys cannot be read, so no reply to them can count as right. "
-        f"Mend or remove these items: {some_of(items, 8)}."
+        f"{len(items):,} of {total:,} keys cannot be read. A reply to one is unread unless its "
+        f"answer is the same text. Mend or remove these items: {some_of(items, 8)}."
     )
+
+
+def _samples(item: Keyed, cells: Cells) -> list[Cells]:
+    """A record may list several replies, but not MMMU-Pro's, whose protocol has one."""
+    column = cells.columns.by_role["response"][0]
+    replies = cells.record[column]
+    is_several = (
+        isinstance(replies, list) and replies[1:] and all(type(it) is str for it in replies)
+    )
+    if not is_several or item.likeness is Likeness.ITSELF:
+        return [cells]
+    return [cells._replace(record={**cells.record, column: reply}) for reply in replies]
 
 
 def _made_up_id(item: Keyed, position: int, asked: Counter[str]) -> str:

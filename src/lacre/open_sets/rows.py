@@ -1,6 +1,6 @@
 """One row of an open set, checked, with its images still where they are stored."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -108,13 +108,20 @@ def _shown(
     return tuple(sorted(mentioned or set(images).difference(explaining)))
 
 
+def _image_cells(cells: Cells) -> Iterator[tuple[int, str, object]]:
+    for number, name in cells.columns.images.items():
+        cell = cells.record[name]
+        listed = cell if isinstance(cell, list) else [cell]
+        for at, one in enumerate(listed, start=1):
+            if not is_blank(one):
+                yield at if listed[1:] else number, name, one
+
+
 def _images(cells: Cells) -> dict[int, bytes | Path]:
     """The column `image` is number 0."""
     images: dict[int, bytes | Path] = {}
     place = cells.place
-    for number, name in cells.columns.images.items():
-        if is_blank(cell := cells.record[name]):
-            continue
+    for number, name, cell in _image_cells(cells):
         if isinstance(cell, dict):
             cell = cell.get("path") if cell.get("bytes") is None else cell["bytes"]
         if isinstance(cell, bytes):
