@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from lacre.errors import InputError
-from lacre.open_sets.run_names import run_named_by
+from lacre.open_sets.run_names import run_named_by, runs_named_by
 from lacre.terms import Mode, Presentation
 
 
@@ -31,5 +31,19 @@ def test_flags_override_the_name_but_do_not_add_options():
 
 
 def test_a_model_called_vision_is_no_presentation():
-    with pytest.raises(InputError, match=r"Give --presentation standard\|vision, or"):
-        run_named_by(Path("m-vision_cot.jsonl"))
+    assert str(run_named_by(Path("m-vision_cot.jsonl"))) == "m-vision, reasoning"
+
+
+def test_a_name_must_leave_a_model():
+    with pytest.raises(InputError, match="Give --model NAME, or"):
+        run_named_by(Path("vision_cot.jsonl"))
+
+
+def test_files_of_one_name_in_two_folders_are_two_runs_unless_the_model_is_named():
+    paths = [Path("a/replies.csv"), Path("b/replies.csv")]
+
+    assert [Path(run.model) for run in runs_named_by(paths, None, None, None)] == [
+        Path("a/replies"),
+        Path("b/replies"),
+    ]
+    assert len(set(runs_named_by(paths, "m", None, None))) == 1

@@ -16,7 +16,7 @@ def _column(holds: str) -> Any:
 
 
 IdColumn = Annotated[str | None, _column("each item's id")]
-QuestionColumn = Annotated[str | None, _column("the question")]
+QuestionColumn = Annotated[str | None, _column("the question. Join several like passage,question")]
 OptionsColumn = Annotated[str | None, _column("the list of options")]
 AnswerColumn = Annotated[str | None, _column("the key. A nested one is named like meta.gold")]
 SubjectColumn = Annotated[str | None, _column("what to group the scores by")]

@@ -91,6 +91,8 @@ def command(
     job = OpenRun(surveyed, model.provider, posing, RunFolder(out, run), limit)
 
     note(f"{run}: {job.items:,} items, at {model.endpoint.url}.")
+    if 0 < surveyed.written < surveyed.items:
+        note(f"Of the set's {surveyed.items:,} items, {surveyed.written:,} have no options.")
     if surveyed.likeness is Likeness.NONE:
         columns.tell(surveyed.reading.read_as)
     for remark in (*surveyed.notes, *posing.notes):
@@ -99,9 +101,9 @@ def command(
         with progress("Keys") as on_progress:
             unread = job.unread_keys(on_progress if job.items > MANY_KEYS else lambda *_: None)
         if unread:
-            warn(unread_keys_note(unread, job.items))
+            warn(f"{run}: {unread_keys_note(unread)}")
         if reader is Reader.OFFICIAL:
-            warn(OFFICIAL_AND_WRITTEN)
+            warn(f"{run}: {OFFICIAL_AND_WRITTEN}")
     models.tell_cautions(model)
     try:
         with progress("Replies") as on_progress:

@@ -91,9 +91,7 @@ def _print_tables(report: Mapping[str, Any]) -> None:
     say()
     for run in report["runs"]:
         if keys := len(run.get("unread_keys", ())):
-            say(
-                f"{_title(run)}: the accuracy may be too low, since {keys:,} of its keys cannot be read."
-            )
+            say(f"{_title(run)}: the accuracy may be too low. Keys that cannot be read: {keys:,}.")
     for overall in report["overall"]:
         say(f"Overall for {overall['model']}, {overall['mode']}: {overall['accuracy']:.1f}%")
     if report["overall"]:

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -99,14 +98,16 @@ def _structure(text: str) -> object:
 
 def _divided(text: str) -> object:
     """Options typed into one cell: each after its letter, or with a mark between them."""
-    starts: list[int] = []
+    labels: list[re.Match[str]] = []
     for letter in ascii_uppercase:
         label = re.compile(rf"(?<![^\s,;|])\(?{letter}(?: ?\)|[.:]\s)", re.IGNORECASE)
-        if not (found := label.search(text, starts[-1] + 1 if starts else 0)):
+        if not (found := label.search(text, labels[-1].end() if labels else 0)):
             break
-        starts.append(found.start())
-    if starts[1:] and starts[0] == 0:
-        return [text[a:b].strip().rstrip(",;| ") for a, b in pairwise([*starts, len(text)])]
+        labels.append(found)
+    if labels[1:] and labels[0].start() == 0:
+        ends = [*(it.start() for it in labels[1:]), len(text)]
+        parts = (text[it.end() : end] for it, end in zip(labels, ends, strict=True))
+        return [part.strip().rstrip(",;| ") for part in parts]
     mark = next((mark for mark in "\n|;" if mark in text), None)
     return [part.strip() for part in text.split(mark)] if mark else text
 

@@ -19,8 +19,8 @@ _SCORED = "targetscores"  # BIG-bench's options, each with its score
 _NAMES = {
     "id": "id uniqueid questionid problemid taskid sampleid uid uuid qid",
     "question": """question pregunta enunciado questiontext stem problem problema problemtext
-        query input prompt instruction text texto""",
-    "context": "passage context contexto body paragraph article story table",
+        query input prompt text texto""",
+    "context": "instruction passage context contexto body paragraph article story table",
     "options": f"""options opciones choices alternativas answerchoices answeroptions endings
         {_SCORED}""",
     "answer": f"""{_SURE_KEYS} answer respuesta answerkey finalanswer answers target answerindex
@@ -89,13 +89,19 @@ def find_columns(names: tuple[str, ...], naming: Naming, *, of_replies: bool) ->
     stored = {plain(name.rpartition(".")[2]): name for name in reversed(names) if _is_near(name)}
     stored |= {plain(name): name for name in reversed(names)}
     given = {role: name for role, name in naming.given().items() if role in _NAMES}
-    by_role = {role: _named(role, name, names) for role, name in given.items()}
+    by_role: dict[str, tuple[str, ...]] = {}
+    if (question := given.pop("question", None)) is not None:
+        parts = [question] if question in names else question.split(",")
+        found = [name for part in parts for name in _named("question", part, names)]
+        by_role = {"context": tuple(found[:-1]), "question": tuple(found[-1:])}
+    by_role |= {role: _named(role, name, names) for role, name in given.items()}
     exact = {name.strip().casefold() for name in names}
-    are_mmmu_pros = exact >= {"id", "options", "answer"} and not naming.given()
+    is_renamed = naming.id or naming.options or naming.answer or naming.notation
+    are_mmmu_pros = exact >= {"id", "options", "answer"} and not is_renamed
     for role, usual in _NAMES.items():
         wanted = [role] if are_mmmu_pros and role in exact else usual.split()
         taken = {it[0] for it in by_role.values() if it}
-        found = (stored[name] for name in wanted if name in stored)
+        found = [stored[name] for name in wanted if name in stored]
         by_role.setdefault(role, tuple(name for name in found if name not in taken))
     if stored.get(_SCORED) in by_role["options"] and not by_role["answer"]:
         by_role["answer"] = (stored[_SCORED],)
@@ -103,7 +109,7 @@ def find_columns(names: tuple[str, ...], naming: Naming, *, of_replies: bool) ->
         by_role["answer"] = tuple(
             it for it in by_role["answer"] if it not in by_role["response"][:1]
         )
-    if are_mmmu_pros:
+    if are_mmmu_pros and question is None:
         by_role["context"] = ()
     free = {key: name for key, name in stored.items() if (name,) not in by_role.values()}
     loose = {} if by_role["options"] or "options" in given else free

@@ -187,7 +187,7 @@ class Layout:
         if not readings:
             raise cells.place.fault(
                 "the answer must be the correct option's letter, A to {last}, its number or its "
-                "text{said}.",
+                "text{said}. If it is a written answer, give --options-column none.",
                 last=choices.options.letters[-1],
                 said=f", as --answer-format {it} says" if (it := self.naming.notation) else "",
             )

@@ -43,6 +43,8 @@ class _Pile:
     repeats: int = 0
     likenesses: Counter[Likeness] = field(default_factory=Counter)
     notes: dict[str, None] = field(default_factory=dict)
+    unread_keys: dict[str, None] = field(default_factory=dict)
+    """By id, or by place where there is none."""
 
     @property
     def likeness(self) -> Likeness:
@@ -85,6 +87,8 @@ class ReplyFiles:
             item = layout.keyed(cells)
             if item.likeness is Likeness.ITSELF and not (run.mode and run.presentation):
                 raise unnamed(path, run)
+            if isinstance(item.key, WrittenKey) and not item.key.is_read():
+                pile.unread_keys[item.id or f"{place.unit} {place.number}"] = None
             item = item._replace(id=item.id or _made_up_id(item, done, asked))
             for number, sample in enumerate(samples := _samples(item, cells), start=1):
                 name = f"{item.id} ({number})" if samples[1:] else item.id
@@ -116,8 +120,8 @@ class ReplyFiles:
                 yield f"{run}: repeated records were counted once ({pile.repeats:,})."
             for cause, count in Counter(mark.cause for mark in pile.marks if mark.cause).items():
                 yield f"{run}: {cause} replies count as unread, and so as wrong ({count:,})."
-            if unread := [mark.item for mark in pile.marks if mark.is_key_unread]:
-                yield f"{run}: {unread_keys_note(unread, len(pile.marks))}"
+            if pile.unread_keys:
+                yield f"{run}: {unread_keys_note(list(pile.unread_keys))}"
             if self._reader is Reader.OFFICIAL and not all(mark.options for mark in pile.marks):
                 yield f"{run}: {OFFICIAL_AND_WRITTEN}"
             if pile.likeness is Likeness.ITSELF:
@@ -167,9 +171,9 @@ class ReplyFiles:
         )
 
 
-def unread_keys_note(items: Sequence[str], total: int) -> str:
+def unread_keys_note(items: Sequence[str]) -> str:
     return (
-        f"{len(items):,} of {total:,} keys cannot be read. A reply to one is unread unless its "
+        f"some keys cannot be read ({len(items):,}), and a reply to one is unread unless its "
         f"answer is the same text. Mend or remove these items: {some_of(items, 8)}."
     )
 
@@ -190,8 +194,8 @@ def _made_up_id(item: Keyed, position: int, asked: Counter[str]) -> str:
     """From the question, so that files in different orders still pair their items."""
     if not item.question:
         return str(position)
-    digest = sha256(ascii((item.question, item.options.texts)).encode()).hexdigest()[:8]
-    asked[name := f"{digest} {' '.join(item.question[:30].split())}"] += 1
+    name = sha256(ascii((item.question, item.options.texts)).encode()).hexdigest()[:16]
+    asked[name] += 1
     return name if asked[name] == 1 else f"{name} ({asked[name]})"
 
 
