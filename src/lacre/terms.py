@@ -56,3 +56,5 @@ class Method(StrEnum):
 class Marking(StrEnum):
     HAND = "hand"
     DIGEST = "digest"
+    MIXED = "digest+hand"
+    """The seals marked what could be read, and a person decided the rest."""

@@ -53,14 +53,15 @@ def test_a_model_is_told_what_to_write(bench, presentation):
 def test_digest_marking_goes_by_value_and_says_what_it_could_not_read(bench, sittings):
     unread = mark_by_digest(bench.desk, bench.key, bench.seals_key, bench.exam)
 
-    assert [bench.history(sitting) for sitting in sittings] == [[(4, 4)], [(1, 4)]]
+    assert [bench.history(sitting) for sitting in sittings] == [[(4, 4)], []]
     assert [unread[sitting.id] for sitting in sittings] == [0, 1]
     assert grids(bench) == {}
     assert not [file for file, data in bench.files().items() if b"blorps" in data]
 
 
 def test_a_grid_is_kept_on_request_and_its_use_is_logged(bench, sittings):
-    mark_by_digest(bench.desk, bench.key, bench.seals_key, bench.exam, keep_grids=True)
+    keys = bench.key, bench.seals_key
+    mark_by_digest(bench.desk, *keys, bench.exam, keep_grids=True, unread_are_wrong=True)
 
     assert grids(bench)[sittings[1].id] == {1: False, 2: True, 3: False, 4: False}
     assert bench.desk.ledger.entries()[-1]["action"] == "grids used"

@@ -26,7 +26,7 @@ def fingerprint(*, salt: str, language: str, time_limit: int, item_hashes: Seque
 
 class Booklet(Document):
     format: Literal["lacre.booklet"] = "lacre.booklet"
-    version: int = 1
+    version: int = 2
     exam: Id
     fingerprint: Digest
     salt: Digest = Field(repr=False)

@@ -100,7 +100,7 @@ class CountsFile(Document):
     """Everything public that the desk knows of one test, so that any later file includes it."""
 
     format: Literal["lacre.counts"] = "lacre.counts"
-    version: int = 2
+    version: int = 3
     exam: Id
     fingerprint: Digest
     key_opened: bool = Field(default=False, description="digest marking was chosen")

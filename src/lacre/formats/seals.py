@@ -17,7 +17,7 @@ class Seal(Record):
 
 class SealsFile(Document):
     format: Literal["lacre.seals"] = "lacre.seals"
-    version: int = 2
+    version: int = 3
     exam: Id
     fingerprint: Digest
     seals: dict[Id, Seal] = Field(description="by item")

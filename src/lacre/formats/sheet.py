@@ -35,6 +35,18 @@ class Grid(Document):
     right: dict[int, bool] = Field(repr=False, description="by item number")
 
 
+class PartCount(Document):
+    """What the seals made of a sheet, while the answers that they could not read await a person."""
+
+    format: Literal["lacre.part-count"] = "lacre.part-count"
+    version: int = 1
+    sitting: Id
+    unread: tuple[int, ...] = Field(repr=False, description="item numbers")
+    correct: int = Field(repr=False, description="among the other items")
+    families: dict[Name, int] = Field(repr=False)
+    right: tuple[int, ...] | None = Field(repr=False, description="only if a grid was asked for")
+
+
 class SiteSheet(Record):
     """A person's finished sitting, as the site holds it. Nothing here says who they are."""
 

@@ -31,6 +31,7 @@ _TERMS: dict[str, str] = {
     Method.SITE: N_("on the site"),
     Marking.HAND: N_("by hand"),
     Marking.DIGEST: N_("by digest"),
+    Marking.MIXED: N_("by digest and by hand"),
 }
 
 

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import stat
 import tarfile
@@ -88,7 +89,7 @@ def test_the_keys_need_two_passphrases(pair):
 
 def test_a_newer_ledger_is_refused(bench):
     with closing(sqlite3.connect(bench.desk.ledger.path)) as connection:
-        connection.execute("PRAGMA user_version = 3")
+        connection.execute(f"PRAGMA user_version = {ledger.VERSION + 1}")
 
     with pytest.raises(InputError, match="Upgrade Lacre"):
         open_desk(bench.desk.folder)
@@ -106,7 +107,7 @@ def released(tmp_path):
     return tmp_path / "released" / "desk" / "ledger.sqlite3"
 
 
-def test_a_ledger_of_version_1_gains_a_table_and_loses_nothing(released, bench):
+def test_a_ledger_of_version_1_gains_tables_and_loses_nothing(released, bench):
     before, version = as_lists(released)
     list(desk_findings(released.parent))
     assert as_lists(released) == (before, (1,)) and version == (1,)
@@ -115,8 +116,8 @@ def test_a_ledger_of_version_1_gains_a_table_and_loses_nothing(released, bench):
         desks = list(pool.map(open_desk, [released.parent] * 4))
 
     after, version = as_lists(released)
-    assert version == (2,)
-    assert [line for line in after if "compared_reviews" not in line] == before
+    assert version == (3,)
+    assert [line for line in after if not re.search("compared_reviews|part_counts", line)] == before
     shape = "SELECT sql FROM sqlite_master ORDER BY name"
     assert list(map(tuple, desks[0].ledger.rows(shape))) == list(
         map(tuple, bench.desk.ledger.rows(shape))

@@ -3,11 +3,12 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
-from lacre.answers.kinds import Choice, Written
+from lacre.answers.kinds import Choice, Written, forms_of
 from lacre.cli.desk import app
 from lacre.desk.unsealed.review import OpenedReviews
 from lacre.errors import InputError
@@ -223,6 +224,33 @@ def test_one_answer_is_not_read_again_under_another_form(bench, verdicts):
     file = reviews_file(review, review.model_copy(update={"form": forms.NUMBER}))
 
     assert verdicts(file) == [False, False]
+
+
+def written_reviews(bench, *texts):
+    """Of one item, whose answer is a half."""
+    public = bench.seals_key.public
+    sealed = seal(Written(text="1/2"), HASH, public, forms.NUMBER)
+    item = {"content_hash": HASH, "sealed_to": public, "seal": sealed, "form": forms.NUMBER}
+    answers = (enclose_answer(Written(text=text), public) for text in texts)
+    return reviews_file(*(SealedReview(**item, answer=answer) for answer in answers))
+
+
+def test_an_unread_answer_gets_no_verdict_and_disputes_nothing(bench, run, verdicts):
+    file = written_reviews(bench, "?? blorp", "?? florp", "0.5")
+
+    assert verdicts(file) == verdicts(file) == ["unread", "unread", True]
+    assert "could not be read for certain: 2" in run(file).stderr
+
+
+def test_a_seal_takes_one_guess_that_is_not_read_for_certain(bench, verdicts, monkeypatch):
+    def unsure_of_decimals(answer, *context):
+        return replace(forms_of(answer, *context), is_sure="." not in answer.text)
+
+    for module in ("lacre.secrecy.seals", "lacre.desk.unsealed.review"):
+        monkeypatch.setattr(f"{module}.forms_of", unsure_of_decimals)
+    file = written_reviews(bench, "0.5", "0.25", "0.50", "2/4", "3", "1/2")
+
+    assert verdicts(file) == [True, "unread", "unread", True, False, "disputed"]
 
 
 def test_runs_at_once_share_one_disagreement(bench, honest):

@@ -57,6 +57,11 @@ def _explain_gaps(desk: Desk, exam: Exam) -> list[str]:
         label = entry.sitting.label
         if entry.stage == MarkingStage.DISPUTED:
             warn(f"The markings of {label} disagree. Mark it again with `lacre desk mark`.")
+        elif entry.unread:
+            warn(
+                f"{label} has no count yet. Decide its unread answers ({entry.unread}) with "
+                "`lacre desk mark`."
+            )
         elif entry.stage == MarkingStage.WAITING:
             note(f"{label} is not marked yet.")
         if entry.counts and not entry.released:

@@ -21,6 +21,8 @@ _PASSED_OVER = {
     PassedOver.DISPUTED: "items already disputed: {}. Their authors must seal a new version.",
     PassedOver.REUSED: "items whose answer was already compared with another seal: {}. The site "
     "makes no such file, so find out who did.",
+    PassedOver.UNREAD: "items whose reviewer's answer could not be read for certain: {}. They "
+    "neither agree nor disagree, so have someone else review those items.",
 }
 
 

@@ -17,6 +17,8 @@ from lacre.formats.counts import Count
 from lacre.pages.display import clock
 from lacre.terms import Marking
 
+_BY_SEALS = {Marking.DIGEST: "by digest", Marking.MIXED: "digest+hand"}
+
 
 def command(
     test: Annotated[str | None, typer.Argument(metavar="TEST", help="Only this test.")] = None,
@@ -76,6 +78,7 @@ def sitting_json(entry: Standing) -> dict[str, object]:
         "state": entry.stage,
         "void_reason": sitting.void and sitting.void.reason,
         "warning": sitting.giveaway,
+        "undecided": entry.unread,
         "count": count and count.model_dump(mode="json"),
     }
 
@@ -113,8 +116,9 @@ def _row(entry: Standing) -> list[str]:
     sitting, count = entry.sitting, _count(entry)
     provider = (sitting.provider or "") + (", shown before" if sitting.shown_before else "")
     time = "" if sitting.seconds is None else f", {clock(sitting.seconds)}"
-    by_digest = count and entry.stage == MarkingStage.SETTLED and count.marking == Marking.DIGEST
-    state = "by digest" if by_digest else entry.stage
+    state = f"{entry.unread} unread" if entry.unread else entry.stage
+    if count and entry.stage == MarkingStage.SETTLED:
+        state = _BY_SEALS.get(count.marking, state)
     return [
         sitting.id[:8],
         f"{sitting.entrant.name}\n{provider}",

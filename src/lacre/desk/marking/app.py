@@ -8,7 +8,7 @@ import shlex
 
 from aiohttp import web
 
-from lacre.desk.marking import faulty, sheets, typed
+from lacre.desk.marking import faulty, sheets, typed, unread
 from lacre.desk.store.folder import Desk, default_folder
 from lacre.desk.web.loopback import make_app
 from lacre.desk.web.plates import plate_routes
@@ -21,5 +21,5 @@ def marking_app(desk: Desk, sheets_key: PrivateKey) -> web.Application:
     flag = "" if usual else f" --desk {shlex.quote(str(desk.folder))}"
     app = make_app("lacre.desk.marking", desk_flag=flag)
     app[UNLOCKED] = UnlockedDesk(desk, sheets_key)
-    app.add_routes([*sheets.routes, *plate_routes, *typed.routes, *faulty.routes])
+    app.add_routes([*sheets.routes, *plate_routes, *typed.routes, *faulty.routes, *unread.routes])
     return app

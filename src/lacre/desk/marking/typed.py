@@ -91,6 +91,7 @@ def _paper_page(
         exam=exam,
         entry=entry,
         labels=labels,
+        items=unlocked.items(exam),
         markable=entry.stage in MARKABLE,
         submission=new_id(),
         form=form,

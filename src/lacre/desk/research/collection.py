@@ -48,8 +48,16 @@ class Archive:
         return next((item.reason for item in self.exam.voided if item.number == number), None)
 
     def is_right(self, place: int, number: int) -> bool | None:
-        """None where there is no grid, and for a void item."""
+        """None where there is no grid, for a void item, and for an unread answer."""
         return self.grids.get(self.sittings[place].id, {}).get(number)
+
+    @property
+    def unread(self) -> int:
+        return sum(self.is_unread(at, n) for at in range(len(self.sittings)) for n in self.items)
+
+    def is_unread(self, place: int, number: int) -> bool:
+        grid = self.grids.get(self.sittings[place].id)
+        return grid is not None and number not in grid and not self.void_reason(number)
 
 
 def archived_sittings(desk: Desk, exam: Exam) -> list[Sitting]:
@@ -70,7 +78,7 @@ def open_archive(desk: Desk, key: PrivateKey, exam: Exam, grids: Grids) -> Archi
     sheets = [open_sheet(desk, key, sitting).answers for sitting in sittings]
     items = {}
     for number, item in enumerate(booklet.items, 1):
-        items[number] = variants_of(item, [sheet.get(item.id) for sheet in sheets])
+        items[number] = variants_of(item, [sheet.get(item.id) for sheet in sheets], exam.language)
     replies = [_replies(desk, key, sitting, exam) for sitting in sittings]
     return Archive(exam, sittings, items, replies, grids)
 

@@ -34,12 +34,21 @@ def check_measurable(desk: Desk, exam: Exam, *, needs_grids: bool) -> None:
 
 
 def responses_of(desk: Desk, exam: Exam, grids: Grids) -> Responses:
-    """A blank is wrong, as it is in the count."""
+    """A blank is wrong, as it is in the count. An unread answer is neither right nor wrong."""
     sittings = _first_sittings(desk, exam)
-    rows = [[grids[one][n] for n in exam.numbers] for one in sittings if one in grids]
+    rows = [[grids[one].get(n, np.nan) for n in exam.numbers] for one in sittings if one in grids]
     left_out = len(sittings) - len(rows)
     notes = [Note("Sheets left out for want of a grid: {n}.", n=left_out)] if left_out else []
-    return Responses(tuple(map(str, exam.numbers)), np.array(rows, np.float64), tuple(notes))
+    scores = np.array(rows, np.float64)
+    if unread := int(np.isnan(scores).sum()):
+        notes.append(
+            Note(
+                "Answers that the seals could not read: {n}. They are taken as neither right nor "
+                "wrong.",
+                n=unread,
+            )
+        )
+    return Responses(tuple(map(str, exam.numbers)), scores, tuple(notes))
 
 
 def difficulty_app(exam: Exam, calibration: Calibration) -> web.Application:

@@ -70,7 +70,7 @@ async def _fix(request: web.Request) -> web.Response:
     if unkept := keep_fields(chat, form, is_current=form.get("revision") == _revision(chat)):
         return web.json_response({"error": explain(unkept.fault)}, status=409)
     understood = {
-        name: understood_html(form[name], answer.item.form)
+        name: understood_html(form[name], answer.item.form, chat.booklet.language)
         for number, answer in chat.answers.items()
         if answer.item.form and (name := f"item-{number}") in form
     }

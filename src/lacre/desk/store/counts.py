@@ -55,6 +55,7 @@ class Standing:
     dissent: tuple[Score, ...]  # markings that differ from the latest count
     revision: int  # rises with each marking or correction, so that a stale page can be told
     released: bool
+    unread: int  # answers that the seals left for a person to decide, before there is a count
 
     @property
     def disputed(self) -> bool:
@@ -81,6 +82,7 @@ def standings(desk: Desk, exam: Exam) -> list[Standing]:
 def standing(desk: Desk, sitting: Sitting) -> Standing:
     rows = desk.ledger.rows("SELECT * FROM counts WHERE sitting = ? ORDER BY rowid", sitting.id)
     markings = desk.ledger.rows("SELECT * FROM markings WHERE sitting = ?", sitting.id)
+    parts = desk.ledger.rows("SELECT unread FROM part_counts WHERE sitting = ?", sitting.id)
     outvoted = {row["replaces"] for row in rows}
     kept = [row for row in rows if row["id"] not in outvoted]
     # One ledger's history cannot fork, so each count replaces the one that was added before it.
@@ -93,6 +95,7 @@ def standing(desk: Desk, sitting: Sitting) -> Standing:
         dissent=tuple(score for score in checks if score != Score.of(counts[-1])),
         revision=len(markings) + sum(row["voided_item"] is None for row in rows),
         released=bool(desk.ledger.rows("SELECT 1 FROM releases WHERE sitting = ?", sitting.id)),
+        unread=parts[0]["unread"] if parts else 0,
     )
 
 

@@ -13,7 +13,10 @@ from lacre.secrecy.envelopes import PrivateKey, enclose
 from lacre.secrecy.opening import open_envelope
 
 Grids: TypeAlias = dict[str, dict[int, bool]]
-"""By sitting, then by item number. A blank is False; void items and sittings are left out."""
+"""By sitting, then by item number. A blank is False; void items and sittings are left out.
+
+So is an answer that the seals could not read and that nobody has decided.
+"""
 
 _LIVE = "FROM grids JOIN sittings ON sittings.id = sitting WHERE exam = ? AND void_at IS NULL"
 _BYTES_AN_ITEM = 16

@@ -11,7 +11,7 @@ from typing import Any
 from lacre.errors import InputError, LacreError
 from lacre.formats.providers import same_provider
 
-VERSION = 2
+VERSION = 3
 _SCHEMA = Path(__file__).parent / "schema.sql"
 _WAIT_SECONDS = 30
 _APPEND_ONLY = (
@@ -22,6 +22,24 @@ _APPEND_ONLY = (
 _TO_VERSION_2 = (
     "CREATE TABLE compared_reviews (answer TEXT PRIMARY KEY, outcome TEXT NOT NULL) WITHOUT ROWID",
     "CREATE INDEX compared_reviews_by_outcome ON compared_reviews (outcome)",
+)
+# A part count lasts only while it is of use: see lacre.desk.store.part_counts.
+_TO_VERSION_3 = (
+    "CREATE TABLE part_counts (sitting TEXT PRIMARY KEY REFERENCES sittings, "
+    "unread INTEGER NOT NULL CHECK (unread >= 1), envelope BLOB NOT NULL)",
+    "CREATE TRIGGER part_counts_end_with_a_count AFTER INSERT ON counts "
+    "BEGIN DELETE FROM part_counts WHERE sitting = NEW.sitting; END",
+    "CREATE TRIGGER part_counts_end_with_a_void_sitting AFTER UPDATE OF void_at ON sittings "
+    "BEGIN DELETE FROM part_counts WHERE sitting = NEW.id; END",
+    "CREATE TRIGGER part_counts_end_with_a_void_item AFTER INSERT ON voided_items "
+    "BEGIN DELETE FROM part_counts "
+    "WHERE sitting IN (SELECT id FROM sittings WHERE exam = NEW.exam); END",
+)
+_SETTINGS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "recursive_triggers = ON",  # or REPLACE would delete an append-only row unseen
+    "secure_delete = ON",  # or a deleted part count would stay in the file's free pages
 )
 
 
@@ -70,10 +88,11 @@ class Ledger:
         """A new ledger starts at version 1 too, so every desk takes the same steps."""
         if self.version() < VERSION:
             with self.atomic() as connection:
-                if self.version() == 1:  # unless another command was first
-                    for statement in (*_TO_VERSION_2, *_guards("compared_reviews")):
+                steps = {2: (*_TO_VERSION_2, *_guards("compared_reviews")), 3: _TO_VERSION_3}
+                # Asked again, since another command may have been first.
+                for version in range(self.version() + 1, VERSION + 1):
+                    for statement in (*steps[version], f"PRAGMA user_version = {version}"):
                         connection.execute(statement)
-                    connection.execute("PRAGMA user_version = 2")
 
     @contextmanager
     def atomic(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
@@ -136,7 +155,6 @@ class Ledger:
         connection = sqlite3.connect(address, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
         connection.row_factory = sqlite3.Row
         connection.create_function("same_provider", 2, same_provider, deterministic=True)
-        # Recursive triggers stop REPLACE from deleting an append-only row unseen.
-        for setting in ("synchronous = FULL", "foreign_keys = ON", "recursive_triggers = ON"):
+        for setting in _SETTINGS:
             connection.execute(f"PRAGMA {setting}")
         return connection

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lacre.answers.kinds import Answer, Choice
+from lacre.answers.kinds import Answer, Choice, Written
 from lacre.desk.store.booklets import has_seals, open_booklet, stored_seals
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
@@ -74,14 +74,28 @@ class OpenedSeals:
         # Committed first, so that the record stands whatever happens next.
         desk.ledger.log("seals key used", exam.id, purpose)
         self._seals = {}
+        self._marks: dict[tuple[int, Answer], bool | None] = {}
         for number, seal in seals_that_open(desk, key, seals_key, exam, self._items).items():
             item = self._items[number - 1]
-            self._seals[number] = OpenedSeal(seal, item.content_hash(), seals_key, item.form)
+            self._seals[number] = OpenedSeal(
+                seal, item.content_hash(), seals_key, item.form, exam.language
+            )
 
     def is_right(self, number: int, answers: Mapping[str, Answer]) -> bool | None:
-        """None if the answer cannot be read. A blank is False."""
+        """None if the answer cannot be read for certain. A blank is False."""
         answer = answers.get(self._items[number - 1].id)
-        return answer is not None and self._seals[number].matches(answer)
+        if answer is None:
+            return False
+        if (number, answer) not in self._marks:  # many sheets write alike, and reading is slow
+            self._marks[number, answer] = self._seals[number].matches(answer)
+        return self._marks[number, answer]
+
+    def marks(self, answers: Mapping[str, Answer]) -> dict[int, bool | None]:
+        """For each item that counts."""
+        return {number: self.is_right(number, answers) for number in self._seals}
+
+    def is_written(self, number: int, answers: Mapping[str, Answer]) -> bool:
+        return isinstance(answers.get(self._items[number - 1].id), Written)
 
     def is_option(self, number: int, index: int) -> bool:
         return bool(self._seals[number].matches(Choice(index=index)))
@@ -94,6 +108,6 @@ def grids_by_seals(
     seals, grids = OpenedSeals(desk, key, seals_key, exam, purpose), {}
     for sitting in list_sittings(desk, exam):
         if sitting.finished and not sitting.void:
-            answers = open_sheet(desk, key, sitting).answers
-            grids[sitting.id] = {n: bool(seals.is_right(n, answers)) for n in exam.numbers}
+            marks = seals.marks(open_sheet(desk, key, sitting).answers)
+            grids[sitting.id] = {n: mark for n, mark in marks.items() if mark is not None}
     return grids

@@ -4,6 +4,9 @@ Whoever has the site's data can make a reviews file, pairing any seal with any a
 compared only until it first disagrees, and an answer only once. Each is known by what cannot be
 changed without opening it: a seal by its secret, an answer by its ciphertext. The ledger keeps
 both as tags under the seals key, so that a copy of the desk shows not even which reviews agreed.
+
+An answer that may be right though it does not match gets no verdict, and disputes nothing. It was
+a guess all the same, so each seal takes only one.
 """
 
 from collections import Counter
@@ -13,7 +16,7 @@ from enum import StrEnum, auto
 
 from pydantic import ValidationError
 
-from lacre.answers.kinds import Answer, load_answer
+from lacre.answers.kinds import Answer, forms_of, load_answer
 from lacre.desk.store.booklets import open_booklet
 from lacre.desk.store.exams import list_exams
 from lacre.desk.store.folder import Desk
@@ -30,6 +33,7 @@ class PassedOver(StrEnum):
     NO_CONSENT = auto()
     DISPUTED = auto()  # the seal has already disagreed with an answer
     REUSED = auto()  # the answer has already been compared with another seal
+    UNREAD = auto()  # the answer cannot be read, or not for certain
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,9 +41,12 @@ class _Review:
     content_hash: str
     seal: OpenedSeal
     answer: Answer
+    is_sure: bool | None
+    """None if the answer cannot be read at all. It does not depend on the seal."""
     answer_tag: str
     agreed_tag: str
     disputed_tag: str
+    unsure_tag: str
 
 
 def open_reviews(key: PrivateKey, envelope: bytes, file: object) -> ReviewsFile:
@@ -101,19 +108,27 @@ class OpenedReviews:
                 return known
             if review.content_hash in self._titles and not consented:
                 return PassedOver.NO_CONSENT
-            agreed = bool(review.seal.matches(review.answer))
-            outcome = review.agreed_tag if agreed else review.disputed_tag
-            self._ledger.add("compared_reviews", answer=review.answer_tag, outcome=outcome)
-            return agreed
+            agreed = review.seal.matches(review.answer)
+            tags = {True: review.agreed_tag, False: review.disputed_tag, None: review.unsure_tag}
+            self._ledger.add("compared_reviews", answer=review.answer_tag, outcome=tags[agreed])
+            return PassedOver.UNREAD if agreed is None else agreed
 
     def _remembered(self, review: _Review) -> bool | PassedOver | None:
-        query = "SELECT answer, outcome FROM compared_reviews WHERE answer = ? OR outcome = ?"
-        rows = self._ledger.rows(query, review.answer_tag, review.disputed_tag)
+        """The outcome, if it needs no comparison."""
+        query = "SELECT answer, outcome FROM compared_reviews WHERE answer = ? OR outcome IN (?, ?)"
+        rows = self._ledger.rows(query, review.answer_tag, review.disputed_tag, review.unsure_tag)
         outcomes = {row["answer"]: row["outcome"] for row in rows}
-        if review.answer_tag not in outcomes:
-            return PassedOver.DISPUTED if outcomes else None
-        verdicts = {review.agreed_tag: True, review.disputed_tag: False}
-        return verdicts.get(outcomes[review.answer_tag], PassedOver.REUSED)
+        if review.answer_tag in outcomes:
+            known: dict[str, bool | PassedOver] = {
+                review.agreed_tag: True,
+                review.disputed_tag: False,
+                review.unsure_tag: PassedOver.UNREAD,
+            }
+            return known.get(outcomes[review.answer_tag], PassedOver.REUSED)
+        if review.disputed_tag in outcomes.values():
+            return PassedOver.DISPUTED
+        is_spent = not review.is_sure and review.unsure_tag in outcomes.values()
+        return PassedOver.UNREAD if review.is_sure is None or is_spent else None
 
 
 def _opened(review: SealedReview, seals_key: PrivateKey, place: str) -> _Review:
@@ -121,13 +136,19 @@ def _opened(review: SealedReview, seals_key: PrivateKey, place: str) -> _Review:
         answer = load_answer(open_envelope(seals_key, review.answer, place))
     except ValidationError:
         raise damaged(place) from None
+    try:
+        is_sure = forms_of(answer, review.form, review.language).is_sure
+    except InputError:
+        is_sure = None
     secret = open_envelope(seals_key, review.seal.secret, place)
     return _Review(
         review.content_hash,
-        OpenedSeal(review.seal, review.content_hash, seals_key, review.form),
+        OpenedSeal(review.seal, review.content_hash, seals_key, review.form, review.language),
         answer,
+        is_sure,
         # The end of a padded answer's envelope is all ciphertext, however its header is spelled.
         answer_tag=tag(seals_key, b"answer:" + review.answer[-ANSWER_BYTES:]),
         agreed_tag=tag(seals_key, b"agreed:" + secret),
         disputed_tag=tag(seals_key, b"disputed:" + secret),
+        unsure_tag=tag(seals_key, b"unsure:" + secret),
     )

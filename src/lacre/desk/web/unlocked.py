@@ -47,7 +47,10 @@ class UnlockedDesk:
     def variants(self, exam: Exam, entries: Sequence[Standing]) -> list[Variants]:
         """What these sheets say, for each item in order."""
         sheets = [open_sheet(self.desk, self.key, entry.sitting).answers for entry in entries]
-        return [variants_of(it, [sheet.get(it.id) for sheet in sheets]) for it in self.items(exam)]
+        return [
+            variants_of(item, [sheet.get(item.id) for sheet in sheets], exam.language)
+            for item in self.items(exam)
+        ]
 
 
 UNLOCKED = web.AppKey("unlocked", UnlockedDesk)

@@ -129,7 +129,7 @@ def build_board(exam: Exam) -> Board:
 
     totals = Count.objects.filter(sitting__exam=exam).aggregate(
         **_changes("sitting__"),
-        by_digest=models.Count("pk", filter=Q(marking=Marking.DIGEST)),
+        by_digest=models.Count("pk", filter=Q(marking__in=[Marking.DIGEST, Marking.MIXED])),
         all_markings=Sum("markings"),
         latest=Max("at"),  # tells apart two histories from one backup
     )

@@ -12,7 +12,7 @@ from lacre.site.locks import lock_items
 from lacre.site.log import Action, record
 from lacre.site.models import Item, Review, User
 from lacre.site.rules import require_operator
-from lacre.site.stored_items import form_of, seal_of
+from lacre.site.stored_items import form_of, language_of, seal_of
 
 
 class Imported(NamedTuple):
@@ -30,6 +30,7 @@ def waiting_reviews() -> QuerySet[Review]:
 @transaction.atomic
 def export_reviews(*, actor: User) -> bytes:
     require_operator(actor)
+    waiting = waiting_reviews().select_related("item__sealed_to")
     reviews = {
         review.pk: SealedReview(
             content_hash=review.item.content_hash,
@@ -37,8 +38,9 @@ def export_reviews(*, actor: User) -> bytes:
             seal=seal_of(review.item),
             answer=bytes(review.envelope),
             form=form_of(review.item),
+            language=language_of(review.item),
         )
-        for review in waiting_reviews().select_related("item__sealed_to").order_by("pk")
+        for review in waiting.prefetch_related("item__placements__exam").order_by("pk")
         if review.envelope and review.item.sealed_to
     }
     if not reviews:
