@@ -82,7 +82,8 @@ def agree(
     """Whether they would seal alike. What cannot be read is an InputError."""
     if form is None:
         return first == second
-    return canonical(first, form, language) == canonical(second, form, language)
+    one, other = (forms_of(answer, form, language) for answer in (first, second))
+    return one.sealed == other.sealed if form.tolerance else bool(one.answers(other))
 
 
 def canonical(answer: Answer, form: Form | None, language: Language | None = None) -> bytes:

@@ -11,7 +11,7 @@ from lacre.answers.exact.notation import undressed
 from lacre.answers.forms import Form, Kind
 from lacre.errors import InputError
 from lacre.pages.prose import answer_html
-from lacre.pages.translation import explain
+from lacre.pages.translation import current_language, explain
 from lacre.pages.translation import gettext as _
 from lacre.terms import Language
 
@@ -70,9 +70,9 @@ def _read(text: str, form: Form, language: Language | None) -> tuple[Markup, str
         )
         if not _keeps_zeros(form):
             latex, plain = (_LIKE_THOUSANDS.sub(_without_zeros, it) for it in (latex, plain))
-    if understood.unit_in_words:
+    if understood.units:
         remark += Markup(' <span class="hint unit">{}</span>').format(
-            _("Unit: {words}", words=understood.unit_in_words)
+            _("Unit: {words}", words=understood.units_in_words(current_language()))
         )
     return answer_html(latex), plain, remark
 

@@ -4,133 +4,172 @@ Every constant here is part of the stored format: changing one would orphan the 
 """
 
 import hashlib
-import threading
-from collections.abc import Mapping
-from decimal import ROUND_HALF_UP, Context, Decimal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from typing import NamedTuple, TypeAlias
 
-from lacre.answers.exact import functions
+from lacre.answers.exact import functions, points
 from lacre.answers.exact.arithmetic import (
     FULL,
     QUICK,
     Arithmetic,
     Budget,
-    Float,
     UndefinedError,
     UnstableError,
     Value,
 )
-from lacre.answers.exact.tree import Call, Constant, Node, Numeral, Power, Product, Sum, Symbol
+from lacre.answers.exact.evaluation import (
+    LOCK,
+    constant_value,
+    digits_of,
+    undefined,
+    unstable,
+    value_of,
+)
+from lacre.answers.exact.points import Point, Range
+from lacre.answers.exact.tree import Node
 from lacre.errors import InputError
 
 NUMBER_DIGITS = 200
 POINT_DIGITS = 120
-QUANTITY_DIGITS = 40
-POINTS = 32
+REACHES = 1 + points.FAR_TIERS
 
-_SCALES = (1, 1, 1, 3, Fraction(1, 3), 10, Fraction(1, 10), 10)
-_LOCK = threading.Lock()
+_FAR_WORK = 100_000
+_GLANCE = 2
+_ZERO = "0e+0,0e+0"
+
+Prints: TypeAlias = tuple[str, ...]
+"""A fingerprint from the near points, and one more for each far tier that could be worked out."""
+_Work: TypeAlias = Callable[[Arithmetic, Point], Value]
+
+
+class Reading(NamedTuple):
+    """A text that has been parsed, but not yet worked out."""
+
+    latex: str
+    plain: str
+    prints: Callable[["Space"], Prints]
+
+
+def everywhere(fingerprint: str) -> Prints:
+    return (fingerprint,) * REACHES
+
+
+def joined(parts: Iterable[Prints], join: Callable[[Sequence[str]], str]) -> Prints:
+    """As far as every part reaches."""
+    columns = list(zip(*parts, strict=False)) or [()] * REACHES
+    return tuple(map(join, columns))
 
 
 def number_fingerprint(node: Node, budget: Budget) -> str:
     """A rational is exact, in hexadecimal because decimal takes quadratic time to write."""
-    with _LOCK:
-        value = _constant(node, budget)
+    with LOCK:
+        value = constant_value(node, budget)
         if isinstance(value, Fraction):
             return f"{value.numerator:x}/{value.denominator:x}"
-        return f"~{_digits(value.fine, NUMBER_DIGITS)}"
+        return f"~{digits_of(Arithmetic(FULL, budget), value, NUMBER_DIGITS)}"
 
 
-def real_value(node: Node, budget: Budget) -> Decimal:
-    """To `QUANTITY_DIGITS` significant digits."""
-    with _LOCK:
-        value = Arithmetic(FULL, budget).rounded(_constant(node, budget)).fine
-        if value.imag:
-            raise InputError("A quantity must be a real number.")
-        return _decimal(value.real, QUANTITY_DIGITS)
+def first_release_fingerprint(node: Node, positive: Mapping[str, bool], budget: Budget) -> str:
+    """For variables without a domain. `positive` has every variable."""
 
+    def work(maths: Arithmetic, point: Point) -> Value:
+        return value_of(maths, node, {name: maths.rounded(x) for name, x in point.items()})
 
-def expression_fingerprint(node: Node, positive: Mapping[str, bool], budget: Budget) -> str:
-    """`positive` has every variable. A point where the formula is undefined counts as that."""
-    with _LOCK:
-        values = [_at_point(node, positive, point, budget) for point in range(POINTS)]
+    with LOCK:
+        values = [_near(work, point, budget) for point in points.of_first_release(positive)]
     if not any(values):
-        raise _undefined()
-    return hashlib.sha256(";".join(values).encode()).hexdigest()
+        raise undefined()
+    return _hashed(values)
 
 
-def coordinate(name: str, point: int, is_positive: bool) -> Fraction:
-    """Points come in pairs of opposite signs, and the first pair has all variables alike."""
+class Space:
+    """The points at which formulas are compared. With no variables, formulas are numbers.
 
-    def drawn(purpose: str, number: int) -> int:
-        seed = f"lacre.{purpose}.1\0{name}\0{number}".encode()
-        return int.from_bytes(hashlib.sha256(seed).digest())
+    A glance takes two points. That is enough to tell most formulas apart, and proves none equal.
+    """
 
-    pair, is_second = divmod(point, 2)
-    spread = (1 + Fraction(drawn("point", point), 2**255)) ** 2 / 3  # from 1/3 to 3
-    is_negative = (drawn("sign", pair) if pair else 0) % 2 != is_second
-    return spread * _SCALES[pair % len(_SCALES)] * (-1 if is_negative and not is_positive else 1)
+    def __init__(self, ranges: Sequence[Range], budget: Budget, *, is_glance: bool = False) -> None:
+        self.budget = budget
+        self.has_gap = False
+        """Some formula is undefined at a whole number, where an equal one may have a value."""
+        self._ranges = ranges
+        self._is_glance = is_glance
+        self._far_budget = Budget(_FAR_WORK)
+        self._tiers: dict[int, list[Point]] = {}
+
+    def prints(self, node: Node) -> Prints:
+        if not self._ranges:
+            return everywhere(number_fingerprint(node, self.budget))
+        return self._prints(lambda maths, point: value_of(maths, node, point))
+
+    def prints_up_to_factor(self, node: Node, *, keeps_sign: bool) -> Prints:
+        """Its values, over the first of them that is not zero."""
+        if not self._ranges:
+            raise InputError("An equation needs a variable.")
+        with LOCK:
+            pivot = next((it for it in self._tier(0) if self._is_nonzero(node, it)), None)
+        if pivot is None:
+            raise InputError("Its two sides are the same, or have no value.")
+        factors: dict[int, Value] = {}
+
+        def work(maths: Arithmetic, point: Point) -> Value:
+            if maths.digits not in factors:
+                size = value_of(maths, node, pivot)
+                size = functions.call(maths, "abs", size) if keeps_sign else size
+                factors[maths.digits] = maths.inverse(size)
+            return maths.product([value_of(maths, node, point), factors[maths.digits]])
+
+        return self._prints(work)
+
+    def is_zero(self, node: Node) -> bool:
+        with LOCK:
+            if not self._ranges:
+                return not constant_value(node, self.budget)
+            return not any(self._is_nonzero(node, point) for point in self._tier(0))
+
+    def _is_nonzero(self, node: Node, point: Point) -> bool:
+        value = _near(lambda maths, at: value_of(maths, node, at), point, self.budget)
+        return value not in ("", _ZERO)
+
+    def _tier(self, tier: int) -> list[Point]:
+        if tier not in self._tiers:
+            count = _GLANCE if self._is_glance else points.NEAR
+            budget = self._far_budget if tier else self.budget
+            self._tiers[tier] = points.of_tier(self._ranges, tier, count, budget)
+        return self._tiers[tier]
+
+    def _prints(self, work: _Work) -> Prints:
+        with LOCK:
+            values = [_near(work, point, self.budget) for point in self._tier(0)]
+            if not any(values):
+                raise undefined()
+            self.has_gap |= not all(values) and any(it.is_integer for it in self._ranges)
+            prints = [f"0:{_hashed(values)}"]
+            maths = Arithmetic(QUICK, self._far_budget)
+            # Far out, a formula may overflow or cancel. Its fingerprints then stop there.
+            with suppress(UnstableError, InputError):
+                for tier in range(1, 1 if self._is_glance else REACHES):
+                    values += [_digits(work, maths, point) for point in self._tier(tier)]
+                    prints.append(f"{tier}:{_hashed(values)}")
+        return tuple(prints)
 
 
-def _constant(node: Node, budget: Budget) -> Value:
-    maths = Arithmetic(FULL, budget)
-    try:
-        return maths.snapped(_value(maths, node, {}))
-    except UndefinedError:
-        raise _undefined() from None
-    except UnstableError:
-        raise _unstable() from None
-
-
-def _at_point(node: Node, positive: Mapping[str, bool], point: int, budget: Budget) -> str:
+def _near(work: _Work, point: Point, budget: Budget) -> str:
     for digits in (QUICK, FULL):
-        maths = Arithmetic(digits, budget)
-        at = {name: maths.rounded(coordinate(name, point, positive[name])) for name in positive}
-        try:
-            return _digits(maths.rounded(_value(maths, node, at)).fine, POINT_DIGITS)
-        except UndefinedError:
-            return ""
-        except UnstableError:
-            continue
-    raise _unstable()
+        with suppress(UnstableError):
+            return _digits(work, Arithmetic(digits, budget), point)
+    raise unstable()
 
 
-def _value(maths: Arithmetic, node: Node, at: Mapping[str, Value]) -> Value:
-    match node:
-        case Numeral(value):
-            return value
-        case Symbol(name):
-            return at[name]
-        case Constant(name):
-            known_as = "j" if name == "i" else name
-            return maths.apply(lambda context: +getattr(context, known_as), work=0)
-        case Sum(terms):
-            signed = [(minus, _value(maths, term, at)) for minus, term in terms]
-            return maths.total([maths.negative(term) if minus else term for minus, term in signed])
-        case Product(factors):
-            parts = [(divides, _value(maths, factor, at)) for divides, factor in factors]
-            return maths.product([maths.inverse(x) if divides else x for divides, x in parts])
-        case Power(Constant("e"), exponent):
-            return functions.call(maths, "exp", _value(maths, exponent, at))
-        case Power(base, exponent):
-            return functions.power(maths, _value(maths, base, at), _value(maths, exponent, at))
-        case Call(function, arguments):
-            return functions.call(maths, function, *(_value(maths, it, at) for it in arguments))
+def _digits(work: _Work, maths: Arithmetic, point: Point) -> str:
+    """A point where the formula is undefined counts as that."""
+    try:
+        return digits_of(maths, work(maths, point), POINT_DIGITS)
+    except UndefinedError:
+        return ""
 
 
-def _digits(value: Float, count: int) -> str:
-    return ",".join(f"{_decimal(part, count):e}" for part in (value.real, value.imag))
-
-
-def _decimal(real: Float, count: int) -> Decimal:
-    """Rounded twice, so that noise cannot tip a value that lies exactly half way."""
-    generous = Decimal(real.context.nstr(real, count + 30))
-    return Context(count, ROUND_HALF_UP, Emin=-(10**8), Emax=10**8).normalize(generous)
-
-
-def _undefined() -> InputError:
-    return InputError("This has no value: it divides by zero, or is otherwise undefined.")
-
-
-def _unstable() -> InputError:
-    return InputError("This cannot be worked out reliably. Write it more simply.")
+def _hashed(values: Sequence[str]) -> str:
+    return hashlib.sha256(";".join(values).encode()).hexdigest()

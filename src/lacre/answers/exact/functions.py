@@ -226,6 +226,14 @@ def _divisors(maths: Arithmetic, function: str, *values: Value) -> Value:
     return Fraction(math.gcd(a, b) if function == "gcd" else math.lcm(a, b))
 
 
+def _remainder(maths: Arithmetic, *values: Value) -> Value:
+    a, b = _integers("mod", *values)
+    if not b:
+        raise UndefinedError
+    maths.budget.spend(a.bit_length() * b.bit_length() / 1e5)
+    return Fraction(a % b)
+
+
 _OWN: dict[str, Callable[..., Value]] = {
     "sqrt": lambda m, x: power(m, x, _HALF),
     "root": lambda m, x, index: power(m, x, m.inverse(index)),
@@ -248,6 +256,7 @@ _OWN: dict[str, Callable[..., Value]] = {
     "gamma": lambda m, x: _factorial(m, m.total([x, -_ONE])),
     "zeta": _zeta,
     "binomial": _binomial,
+    "mod": _remainder,
     "gcd": lambda m, a, b: _divisors(m, "gcd", a, b),
     "lcm": lambda m, a, b: _divisors(m, "lcm", a, b),
 }

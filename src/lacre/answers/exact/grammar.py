@@ -1,69 +1,45 @@
 """The grammar of a formula. It builds a tree and evaluates nothing.
 
 sum      = product { ("+" | "-") product }
-product  = signed { ("*" | "/") signed | power }       so 1/2x is (1/2)·x
+product  = signed { ("*" | "/" | "mod") signed | power }       so 1/2x is (1/2)·x
 signed   = { "+" | "-" } power
 power    = atom { "!" | "!!" | "%" | "°" } [ "^" signed ]
-atom     = numeral | name | bracketed sum | \\frac | \\binom | function argument
+atom     = numeral | name | bracketed sum | matrix | \\frac | \\binom | function argument
 """
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from functools import reduce
 
 from lacre.answers.exact import tree, vocabulary
-from lacre.answers.exact.tokens import Token, tokens_of
-from lacre.answers.exact.tree import Call, Constant, Node, Numeral, Power, Product, Sum, Symbol
+from lacre.answers.exact.cursor import FENCES, GROUPS, OPERATORS, Cursor
+from lacre.answers.exact.scope import Scope
+from lacre.answers.exact.tokens import tokens_of
+from lacre.answers.exact.tree import (
+    Applied,
+    Call,
+    Constant,
+    Grid,
+    Node,
+    Numeral,
+    Power,
+    Sum,
+    Symbol,
+)
 from lacre.errors import InputError
 
-MAX_DEPTH = 40
-
-_GROUPS = {"(": ")", "[": "]", "{": "}"}
-_FENCES = {"|": ("|", "abs"), "⟦": ("⟧", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
-_END = Token("")
+Factors = list[tuple[bool, Node]]
 
 
-def parse(text: str, variables: Collection[str] = ()) -> Node:
-    """`text` is in the unified notation, and `variables` are keys."""
-    return _Parser(tokens_of(text, variables)).whole()
+def parse(text: str, scope: Scope) -> Node:
+    """`text` is in the unified notation."""
+    return _Parser(tokens_of(text, scope), scope).whole()
 
 
-class _Parser:
-    def __init__(self, tokens: list[Token]) -> None:
-        self._tokens = tokens
-        self._place = 0
-        self._depth = 0
-        self._closer = ""
-
+class _Parser(Cursor):
     def whole(self) -> Node:
         node = self._sum()
-        if self._ahead() is not _END:
+        if self._ahead().text:
             raise self._misplaced()
         return node
-
-    def _ahead(self, by: int = 0) -> Token:
-        place = self._place + by
-        return self._tokens[place] if place < len(self._tokens) else _END
-
-    def _take(self, *signs: str) -> str:
-        text = self._ahead().text
-        if text not in signs:
-            return ""
-        self._place += 1
-        return text
-
-    def _misplaced(self) -> InputError:
-        token = self._ahead()
-        if token is _END:
-            return InputError("The formula stops short: a bracket or a value is missing.")
-        return InputError("“{what}” is out of place.", what=token.text[:40])
-
-    @contextmanager
-    def _deeper(self) -> Iterator[None]:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise InputError("This is nested too deeply.")
-        yield
-        self._depth -= 1
 
     def _sum(self) -> Node:
         terms = [(self._signs(), self._product())]
@@ -78,24 +54,44 @@ class _Parser:
         return is_negative
 
     def _product(self) -> Node:
-        factors = [(False, self._mixed_number() or self._power())]
+        start = self._place
+        factors: Factors = [(False, self._mixed_number() or self._power())]
         while True:
-            if sign := self._take("*", "/"):
-                factors.append((sign == "/", self._signed()))
+            is_after_vector, start = self._has_vector(start), self._place
+            if sign := self._take("*", "×"):
+                factor = self._signed()
+                if is_after_vector and self._has_vector(start) and not factors[-1][0]:
+                    factor = self._of_vectors(sign, factors.pop()[1], factor)
+                factors.append((False, factor))
+            elif self._take("/"):
+                factors.append((True, self._divisor(tree.product(factors))))
+            elif self._take("mod"):
+                factors = [(False, Call("mod", (tree.product(factors), self._signed())))]
+                self._refuse_more_of("mod")
             elif self._factor_follows():
                 factors.append((False, self._power()))
             else:
-                return factors[0][1] if len(factors) == 1 else Product(tuple(factors))
+                return tree.product(factors)
 
-    def _factor_follows(self) -> bool:
-        """Whether a product goes on without a sign. `x2` and `2 3` are slips, not products."""
-        token = self._ahead()
-        if token.text[:1].isdigit() or token.text[:1] == ".":
-            return self._ahead(-1).text in (")", "]", "}", "!")
-        if token.text == "|":
-            return self._closer != "|"
-        opens = token.text in (*_GROUPS, *_FENCES, r"\frac", r"\binom")
-        return bool(token.node or token.function or opens)
+    def _divisor(self, dividend: Node) -> Node:
+        """`p^2/2m` divides by 2m, but `1/2 x` and `π/4 r^2` begin with a coefficient."""
+        factors: Factors = [(False, self._signed())]
+        if tree.is_constant(dividend) and tree.is_constant(factors[0][1]):
+            return factors[0][1]
+        while self._letter_follows() and self._ahead().node != Constant("i"):
+            self._scope.noticed.has_loose_stroke = True
+            if not self._scope.divides_by_all:
+                break
+            factors.append((False, self._power()))
+        return tree.product(factors)
+
+    def _of_vectors(self, sign: str, left: Node, right: Node) -> Node:
+        has_matrix = any(isinstance(it, Grid) for it in tree.within(left))
+        if sign == "×":
+            return Applied("×", (left, right))
+        if has_matrix or not self._scope.is_open:
+            return tree.times(left, right)
+        return Applied("·", (tree.times(left, right), Sum(((False, left), (False, right)))))
 
     def _mixed_number(self) -> Node | None:
         """A whole number and then a proper fraction: `1 1/2` or `1\\frac{1}{2}`."""
@@ -123,46 +119,93 @@ class _Parser:
                 node = tree.over(node, tree.whole(100))
             elif self._take("°"):
                 node = tree.times(node, tree.over(Constant("pi"), tree.whole(180)))
+            elif limits := self._limits():  # as in (∂U/∂V)_T
+                node = self._applied(limits, node)
             return Power(node, self._signed()) if self._take("^") else node
 
     def _atom(self) -> Node:
         token = self._ahead()
+        if isinstance(token.node, Symbol) and self._is_function(token.node.name):
+            self._place += 2
+            return self._applied(token.node.name, *self._until(")", most=12))
         if token.node:
             self._place += 1
             return token.node
-        if token.function:
+        if token.function and not token.text.startswith("_"):
             self._place += 1
             return self._call(token.function)
-        if opener := self._take(*_GROUPS):
-            return self._until(_GROUPS[opener])[0]
-        if opener := self._take(*_FENCES):
-            closer, function = _FENCES[opener]
-            return Call(function, self._until(closer))
+        if opener := self._take(*GROUPS):
+            return self._until(GROUPS[opener])[0]
+        if opener := self._take(*FENCES):
+            closer, function = FENCES[opener]
+            inside = self._until(closer)
+            return Call(function, inside) if function else self._applied(opener, *inside)
+        if self._take("⟬"):
+            return self._grid()
         if layout := self._take(r"\frac", r"\binom"):
-            top, bottom = self._inner_atom(), self._inner_atom()
-            return tree.over(top, bottom) if layout == r"\frac" else Call("binomial", (top, bottom))
+            return self._fraction(layout)
+        if operator := self._take(*OPERATORS):
+            return self._operated(operator.lstrip("\\"))
         raise self._misplaced()
 
+    def _fraction(self, layout: str) -> Node:
+        top, bottom = self._inner_atom(), self._inner_atom()
+        if layout == r"\binom":
+            return Call("binomial", (top, bottom))
+        if isinstance(top, Applied) and top.name[0] in "d∂" and not top.arguments:
+            top = Applied(top.name, (self._product(),))  # d/dx acts on all that follows
+        return tree.over(top, bottom)
+
+    def _grid(self) -> Grid:
+        outer, self._closer = self._closer, ""
+        rows = [[self._sum()]]
+        while sign := self._take("⇥", "↵"):
+            rows += [[]] * (sign == "↵")
+            rows[-1].append(self._sum())
+        if not self._take("⟭"):
+            raise self._misplaced()
+        if len({len(row) for row in rows}) > 1:
+            raise InputError("The rows of a matrix must have one length.")
+        self._closer = outer
+        return Grid(tuple(map(tuple, rows)))
+
+    def _operated(self, operator: str) -> Node:
+        name = operator + self._limits()
+        upper = [self._inner_atom()] if self._take("^") else []
+        if operator in ("∑", "∏", "∫", "lim"):
+            self._scope.noticed.unworked = "\\int" if operator == "∫" else operator
+            return self._applied(name, *upper, self._product())
+        if operator in ("d", "∂", "∇"):
+            name += "".join(map(repr, upper)) + (self._take("*", "×") if operator == "∇" else "")
+            return self._applied(name, *([self._power()] if self._factor_follows() else []))
+        return self._applied(name, *upper, self._inner_atom())
+
+    def _applied(self, name: str, *arguments: Node) -> Applied:
+        self._scope.noticed.symbols.add("")
+        return Applied(name, arguments)
+
     def _inner_atom(self) -> Node:
-        if self._ahead().text in _GROUPS:
+        if self._ahead().text in GROUPS:
             return self._atom()
         with self._deeper():
             return self._atom()
 
-    def _until(self, closer: str, count: int = 1) -> tuple[Node, ...]:
+    def _until(self, closer: str, least: int = 1, most: int = 1) -> tuple[Node, ...]:
         outer, self._closer = self._closer, closer
         nodes = [self._sum()]
-        while len(nodes) < count and self._take(",", ";"):
+        while len(nodes) < most and self._take(",", ";"):
             nodes.append(self._sum())
-        if len(nodes) < count or not self._take(closer):
+        if len(nodes) < least or not self._take(closer):
             raise self._misplaced()
         self._closer = outer
         return tuple(nodes)
 
     def _call(self, function: str) -> Node:
         if function in vocabulary.OF_TWO:
-            closer = _GROUPS[self._take(*_GROUPS)]
-            return Call(function, self._until(closer, count=2))
+            if not (opener := self._take(*GROUPS)):
+                raise self._misplaced()
+            nodes = self._until(GROUPS[opener], 2, 12 if function in vocabulary.OF_SEVERAL else 2)
+            return reduce(lambda a, b: Call(function, (a, b)), nodes)
         if function in ("sqrt", "cbrt"):
             return self._root(function)
         base = self._inner_atom() if function == "log" and self._take("_") else None
@@ -181,6 +224,8 @@ class _Parser:
     def _root(self, function: str) -> Node:
         index = self._until("]")[0] if function == "sqrt" and self._take("[") else None
         radicand = self._signed_atom()
+        if function == "sqrt" and not index:
+            self._scope.noticed.under_roots.update(tree.bare_factors(radicand))
         index = tree.whole(3) if function == "cbrt" else index
         return Call("root", (radicand, index)) if index else Call("sqrt", (radicand,))
 
@@ -189,9 +234,9 @@ class _Parser:
 
     def _argument(self) -> Node:
         """In brackets, or else the values that follow: `sin 2x cos x` has two functions."""
-        if self._ahead().text in _GROUPS:
+        if self._ahead().text in GROUPS:
             return self._atom()
-        factors = [(False, self._signed())]
-        while isinstance(self._ahead().node, Constant | Symbol) or self._ahead().function == "sqrt":
+        factors: Factors = [(False, self._signed())]
+        while self._letter_follows() or self._ahead().function == "sqrt":
             factors.append((False, self._power()))
-        return factors[0][1] if len(factors) == 1 else Product(tuple(factors))
+        return tree.product(factors)

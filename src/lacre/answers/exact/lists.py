@@ -1,86 +1,116 @@
-"""Tuples and sets, cut into their parts."""
+"""Lists cut into their parts, at the signs that lie outside every bracket."""
 
 import re
+from itertools import accumulate
 
+from lacre.answers.exact.names import words_in
 from lacre.errors import InputError
 
 MAX_MEMBERS = 100
+OR = r",? ?⁅(?:or|o|ó)⁆ ?|,? (?:or|ó) |(?<=[0-9)}]),? o (?=[-\w\\(])"
+AND = r",? ?⁅and⁆ ?|,? and |,? ⁅y⁆ |(?<=[0-9)}]),? y (?=[0-9]+(?![0-9^])|\w ?[=<>≤≥])"
 
-_OPENERS, _CLOSERS = "([{", ")]}"
-_LABEL = re.compile(r"(?:[^\W\d_][\w']{0,23} ?(?:\([\w, ]{1,24}\))?|\([\w, ]{1,40}\))? ?= ?")
-_CONJUNCTION = re.compile(r",? (?:and|or) ")
+_BRACKET = re.compile(r"[|⟦][^|⟦⟨⟩]{1,40}⟩|(?P<opens>[(\[{⟨⟬⌊⌈])|(?P<closes>[)\]}⟩⟭⌋⌉])")
+_GRID = re.compile(r"[(\[]? ?⟬([^⟬⟭]*)⟭ ?[)\]]?")
 
 
-def without_label(text: str) -> str:
-    """`x = 5` and `f(x) = 5` both answer 5."""
-    found = _LABEL.match(text)
-    return text[found.end() :] if found else text
+def masked(text: str) -> str | None:
+    """The text with all that is in brackets hidden. None if one closes that never opened."""
+    depth = place = 0
+    pieces = []
+    for found in _BRACKET.finditer(text):
+        between = text[place : found.start()]
+        pieces += ["#" * len(between) if depth else between, "#" * len(found[0])]
+        depth += bool(found["opens"]) - bool(found["closes"])
+        if depth < 0:
+            return None
+        place = found.end()
+    return "".join(pieces) + ("#" * (len(text) - place) if depth else text[place:])
+
+
+def depth_of(text: str) -> int:
+    steps = (bool(it["opens"]) - bool(it["closes"]) for it in _BRACKET.finditer(text))
+    return max(accumulate(steps), default=0)
+
+
+def cut_at(text: str, pattern: str) -> tuple[list[str], list[str]]:
+    """The parts, and the signs between them. `pattern` is never made of an answer."""
+    cuts = list(re.finditer(pattern, masked(text) or ""))
+    if len(cuts) >= MAX_MEMBERS:
+        raise InputError("This is too long for an answer.")
+    starts, ends = [0, *(it.end() for it in cuts)], [*(it.start() for it in cuts), len(text)]
+    parts = [text[start:end].strip() for start, end in zip(starts, ends, strict=True)]
+    return parts, [it[0] for it in cuts]
+
+
+def cut(text: str, pattern: str) -> list[str]:
+    return cut_at(text, pattern)[0]
 
 
 def brackets_around(text: str) -> str:
-    """The opening bracket, if it and its partner hold the whole text."""
-    if len(text) < 2 or text[0] + text[-1] not in ("()", "[]", "{}"):
+    """The outer two, if they are partners and hold the whole text. They may be unlike: [2, 7)."""
+    if len(text) < 2 or text[0] not in "([{⟨" or text[-1] not in ")]}⟩":
         return ""
-    return "" if _outside_brackets(text[1:-1]) is None else text[0]
+    return "" if masked(text[1:-1]) is None else text[0] + text[-1]
+
+
+def inside(text: str, *brackets: str) -> str:
+    return text[1:-1].strip() if brackets_around(text) in brackets else text
 
 
 def separated(text: str) -> list[str]:
     """At semicolons if there are any, which leaves commas to mark decimals, or else at commas."""
-    outside = _outside_brackets(text) or ""
-    return _cut(text, outside, ";" if ";" in outside else ",")
+    return cut(text, ";" if ";" in (masked(text) or "") else ",")
 
 
 def tuple_parts(text: str, count: int) -> list[str]:
-    text = _inside(text, "([")
-    outside = _outside_brackets(text) or ""
-    for parts in (separated(text), _cut(text, outside, ", ")):
+    text = inside(grid_as_tuple(text), "()", "[]", "⟨⟩")
+    for parts in (separated(text), cut(text, ", "), cut(text, f"{AND}|[,;] ")):
         if len(parts) == count:
             return parts
     raise InputError("{count} parts are needed, in order and separated by commas.", count=count)
 
 
 def set_members(text: str, *, of_tuples: bool, of_words: bool) -> list[str]:
-    text = _inside(text, "{" if of_tuples else "{[(")
+    text = inside(text, "{}", *(() if of_tuples else ("[]", "()")))
     if text in ("", "∅"):
         return []
     if not of_words:
-        text = _CONJUNCTION.sub("; " if ";" in text else ", ", text)
-    outside = _outside_brackets(text) or ""
+        alternatives = cut(text, OR)
+        if of_tuples and all(_names_each_part(it) for it in alternatives):
+            return alternatives if ";" not in text else cut(text, f"{OR}|;")
+        text = ("; " if ";" in text else ", ").join(cut(text, f"{OR}|{AND}"))
+    outside = masked(text) or ""
     if ";" not in outside and ", " in outside and re.search(r"[0-9],[0-9]", outside):
         raise InputError(
             "It is ambiguous which commas are decimal. Separate the members with semicolons."
         )
-    members = [signed for member in separated(text) for signed in _both_signs(member)]
+    members = [signed for member in separated(text) for signed in both_signs(member)]
     if len(members) > MAX_MEMBERS:
         raise InputError("This is too long for an answer.")
     return members
 
 
-def _inside(text: str, openers: str) -> str:
-    if text.count("=") == 1:
-        text = without_label(text)
-    opener = brackets_around(text)
-    return text[1:-1].strip() if opener and opener in openers else text
+def _names_each_part(text: str) -> bool:
+    return (masked(text) or "").count("=") > 1 or (len(separated(text)) == 1 and "=" in text)
 
 
-def _both_signs(member: str) -> list[str]:
+def both_signs(member: str) -> list[str]:
+    """Several ± go together, as in `(±1, ∓2)`."""
     if not re.search("[±∓]", member):
         return [member]
     return [member.translate(str.maketrans("±∓", signs)) for signs in ("+-", "-+")]
 
 
-def _cut(text: str, outside: str, separator: str) -> list[str]:
-    cuts = [found.start() for found in re.finditer(separator, outside)]
-    starts = [0, *(cut + len(separator) for cut in cuts)]
-    return [text[start:end].strip() for start, end in zip(starts, [*cuts, None], strict=True)]
+def grid_as_tuple(text: str) -> str:
+    found = _GRID.fullmatch(text)
+    if not found:
+        return text
+    rows = [row.split("⇥") for row in found[1].split("↵")]
+    if len(rows) > 1 and any(len(row) > 1 for row in rows):
+        return "({})".format("; ".join(f"({'; '.join(row)})" for row in rows))
+    return "({})".format("; ".join(cell for row in rows for cell in row))
 
 
-def _outside_brackets(text: str) -> str | None:
-    """The text with all that is in brackets masked. None if one closes that never opened."""
-    depth, masked = 0, []
-    for letter in text:
-        depth += (letter in _OPENERS) - (letter in _CLOSERS)
-        if depth < 0:
-            return None
-        masked.append("#" if depth else letter)
-    return "".join(masked)
+def is_all_words(text: str) -> bool:
+    return bool(words_in(text)) and not re.search(r"[+*/^=\\(){}\[\]|_<>≤≥≠⟬]", text)

@@ -5,44 +5,77 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from lacre.answers.exact import vocabulary
-from lacre.answers.exact.arithmetic import Budget, too_large
-from lacre.answers.exact.fingerprints import real_value
+from lacre.answers.exact.arithmetic import Budget
+from lacre.answers.exact.evaluation import real_value
 from lacre.answers.exact.grammar import parse
-from lacre.answers.exact.units import read_unit
+from lacre.answers.exact.scope import Scope
+from lacre.answers.exact.units import Unit, read_unit
 from lacre.errors import InputError
 
-MAX_MAGNITUDE = 1000
 _SETTLED_DIGITS = 30
 """Conversions through π are rounded to this first, so that π/8 rad is exactly 22.5°."""
 _STEP = re.compile(r"\\[a-zA-Z]+|[^\W\d_]+|.")
+_AS_MEANT = (
+    (r"\b([kMm]?N)m\b", r"\1 m"),  # to pint, a count of yarn
+    (r"\bAU\b", "au"),  # to pint, an absorbance
+    (r"\bM(?:_\{?(?:☉|[sS]un|sol)\}?|☉|sun\b)|\bsolar mass(?:es)?|\bmasas? solar(?:es)?", "Msun"),
+    (r"\bL(?:_\{?(?:☉|[sS]un|sol)\}?|☉)|\bsolar luminosit(?:y|ies)", "Lsun"),
+    (r"\bR(?:_\{?(?:☉|[sS]un|sol)\}?|☉)|\bsolar radi(?:us|i)", "Rsun"),
+    (r"\blight[ -]years?\b|\baños? luz\b", "ly"),
+    (r"\b(?:square|sq\.?) ([^\W\d]+)", r"\1^2"),
+    (r"\bcubic ([^\W\d]+)", r"\1^3"),
+    (r"\be\b", "elementarycharge"),
+    (r"\b([kMGTm]) (?=Ω)", r"\1"),
+)
 
 
-def split_quantity(text: str) -> tuple[str, str]:
-    """The number and the unit, which is empty if there is none."""
+def unit_of(text: str) -> Unit:
+    """`text` is unified and unmarked."""
+    meant = text
+    for written, name in _AS_MEANT:
+        meant = re.sub(written, name, meant)
+    try:
+        return read_unit(meant)
+    except InputError:
+        raise InputError("“{unit}” is not a known unit.", unit=text[:100]) from None
+
+
+def split_quantity(text: str, wanted: str = "") -> tuple[str, str]:
+    """The number and the unit, which is empty if there is none.
+
+    Where the `wanted` unit is a charge, `2e` is two elementary charges.
+    """
     depth = 0
     for found in _STEP.finditer(text):
-        step, rest = found[0], text[found.start() :]
-        if not depth and found.start() and _starts_unit(step, rest):
-            number = text[: found.start()].rstrip(" *")
-            per = re.search(r"(?: 1)? ?/$", number)  # 5 /s, or 5 1/s
-            return (number[: per.start()], f"1/{rest}") if per else (number, rest)
+        step = found[0]
+        if not depth and found.start() and _starts_unit(step, text[found.start() :][:40]):
+            number, rest = text[: found.start()].rstrip(" *"), text[found.start() :]
+            per = re.search(r"(?: 1)? ?/$", number[-4:])  # 5 /s, or 5 1/s
+            return (number[: -len(per[0])], f"1/{rest}") if per else (number, rest)
         depth += (step in "({[") - (step in ")}]")
+    has_e = wanted and re.search(r"(?<![a-z])e(?! ?\^|[a-z]|[+-]?[0-9])", text)
+    if has_e and unit_of(wanted).converts_to(unit_of("C")):
+        return re.sub(r"(?<![a-z])e(?![a-z])", "(1)", text), "e"
     return text, ""
 
 
-def measured(number: str, unit: str, wanted: str, figures: int, budget: Budget) -> Decimal:
-    """`unit` and `wanted` are in the unified notation. Halves round away from zero."""
-    value = real_value(parse(number), budget)
-    if value and abs(value.adjusted()) > MAX_MAGNITUDE:
-        raise too_large()
-    exact = Fraction(value)
+def converted(number: str, unit: str, wanted: str, scope: Scope, budget: Budget) -> Fraction:
+    exact = Fraction(real_value(parse(number, scope), budget))
     if unit and unit != wanted:
-        source, target = read_unit(unit), read_unit(wanted)
+        source, target = unit_of(unit), unit_of(wanted)
         if not source.converts_to(target):
             raise InputError("“{unit}” does not convert to {wanted}.", unit=unit, wanted=wanted)
         exact = source.converted(exact, target)
-    settled = Context(_SETTLED_DIGITS).divide(Decimal(exact.numerator), Decimal(exact.denominator))
-    rounded = Context(figures, ROUND_HALF_UP).plus(settled)
+    return exact
+
+
+def settled(exact: Fraction) -> Decimal:
+    return Context(_SETTLED_DIGITS).divide(Decimal(exact.numerator), Decimal(exact.denominator))
+
+
+def to_figures(exact: Fraction, figures: int) -> Decimal:
+    """Halves round away from zero."""
+    rounded = Context(figures, ROUND_HALF_UP).plus(settled(exact))
     return rounded.quantize(Decimal(1).scaleb(rounded.adjusted() - figures + 1))
 
 

@@ -1,38 +1,43 @@
-"""A formula in the unified notation, cut into numerals, names and signs.
-
-Numerals are read as English and Spanish write them. What could be either is refused.
-"""
+"""A formula in the unified notation, cut into numerals, names and signs."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
+import unicodedata
+from dataclasses import dataclass, replace
 
-from lacre.answers.exact import tree, vocabulary
-from lacre.answers.exact.tree import Constant, Node, Numeral, Power, Symbol
+from lacre.answers.exact import numerals, vocabulary
+from lacre.answers.exact.commands import ARROW, HAT, LETTER
+from lacre.answers.exact.names import BRACED, label_key
+from lacre.answers.exact.scope import Scope
+from lacre.answers.exact.tree import Applied, Constant, Node, Symbol
 from lacre.errors import InputError
+from lacre.terms import Language
 
 MAX_TOKENS = 1000
 
-_SIGNS = "+-*/^_!%°()[]{}|⟦⟧⌊⌋⌈⌉,;"
-_LAYOUT = re.compile(r"\\(frac|binom)")
-_BRACKET_AHEAD = re.compile(r" ?[(\[{]")
+_SIGNS = "+-*×/^_!%°()[]{}|⟦⟧⌊⌋⌈⌉,;⟬⟭⇥↵"
+_LAYOUT = re.compile(r"\\(?:frac|binom)|(?<= )mod(?= )")
+_OPEN_SIGN = re.compile(r"[⟨⟩‖∂∇∑∏∫]|\\bar|\\?lim(?=_)|\\?(?:det|[Tt]r|Re|Im)(?![a-z])")
+_BRACKET_AHEAD = re.compile(r"(?:\^(?:[0-9]|\{[0-9]+\}))? ?[(\[{]")
 _WORD = re.compile(r"\\?[^\W\d_]+(?:_[^\W_]+)?")
 # LaTeX gives \frac one character for each argument without braces.
 _BARE_ARGUMENTS = re.compile(r"(\\(?:frac|binom)) ?([0-9])(?: ?([0-9]))?")
-_SPACED = r"[1-9][0-9]{0,2}(?: [0-9]{3}(?![0-9]))+"
-_TAIL = r"(?:(?P<mark>%s)?\\(?:overline|bar) ?\{(?P<period>[0-9]+)\}|[eE](?P<power>[+-]?[0-9]+))?"
-
-
-def _numeral_pattern(mark: str) -> re.Pattern[str]:
-    digits = rf"(?:{_SPACED}|[0-9]+|(?=\.[0-9]))(?:(?:{mark})[0-9]+)*"
-    return re.compile(rf"(?P<digits>{digits}){_TAIL % mark}")
-
-
-_NUMERAL = _numeral_pattern(r"[.,]|\{,\}")
-_NUMERAL_IN_LIST = _numeral_pattern(r"\.|\{,\}")
-"""Where a comma separates arguments."""
+_ENCLOSED_COMMA = re.compile(r"[(\[] ?[+-]?[0-9]{1,40},[0-9]{1,40} ?[)\]](?! ?\^)")
+_DERIVATIVE = re.compile(
+    rf"\\frac ?\{{ ?d(?:[^{{}}+]|{BRACED}){{0,40}}\}}"
+    rf" ?\{{ ?d ?(?:\\|{LETTER})(?:[^{{}}+-]|{BRACED}){{0,20}}\}}"
+    rf"|(?<![a-z])d[^/+=]{{0,12}}/ ?\(?d ?{LETTER}"
+    rf"|(?<![a-z])d ?({LETTER}) ?(?:/|\}} ?\{{) ?\1"
+)  # fmt: skip
+_GREEK = "|".join(sorted(vocabulary.GREEK, key=len, reverse=True))
+_ANY_NAME = re.compile(
+    rf"(?P<change>[Δδ](?={LETTER})|Delta[ _]?(?={LETTER}))?(?P<base>{_GREEK}|{LETTER})"
+    # Without braces, a subscript is one letter, unless it looks like a word: k_BT, but v_max.
+    rf"(?P<subscript>_(?:{BRACED}|[0-9]+|{_GREEK}|[a-z]{{3,}}|[^\s(\[{{\\])"
+    r"|(?<![πei])[0-9]++(?![.,][0-9]| ?\^ ?[{(]?[^\W\d]))?"
+    r"(?P<marks>'*(?:\^(?:\{ ?(?:[*†+±-]|\([0-9]\)) ?\}|[*†]|[+-](?=$| \+)))?)"
+)
+_KET = re.compile(r"(?:[|⟦][^|⟦⟨⟩]{1,40}⟩ ?){1,8}")
+_LIMITS = re.compile(rf"_(?:{BRACED}|\w)")
 
 
 @dataclass(frozen=True)
@@ -42,43 +47,38 @@ class Token:
     text: str
     node: Node | None = None
     function: str = ""
+    is_spaced: bool = False
+    is_vector: bool = False
 
 
-_NAMES = {name: Token(name, function=known) for name, known in vocabulary.FUNCTIONS.items()}
-_NAMES |= {name: Token(name, Constant(known)) for name, known in vocabulary.CONSTANTS.items()}
+_KNOWN = {name: Token(name, function=known) for name, known in vocabulary.FUNCTIONS.items()}
+_KNOWN |= {name: Token(name, Constant(known)) for name, known in vocabulary.CONSTANTS.items()}
+_EULER = {name: Token(name, Constant("euler")) for name in vocabulary.EULER}
+_BY_INITIAL = {name[0]: [it for it in _KNOWN.values() if it.text[0] == name[0]] for name in _KNOWN}
 
 
-def tokens_of(text: str, variables: Collection[str]) -> list[Token]:
-    """A declared variable hides a constant such as e."""
-    text = _BARE_ARGUMENTS.sub(_braced, text)
-    names = _NAMES | {
-        name: Token(name, Symbol(key)) for key in variables for name in vocabulary.spellings(key)
-    }
+def tokens_of(text: str, scope: Scope) -> list[Token]:
+    text, vectors = _without_arrows(_BARE_ARGUMENTS.sub(_braced, re.sub("[⁅⁆]", "", text)))
+    has_derivative = bool(_DERIVATIVE.search(text))
     tokens: list[Token] = []
-    commas_separate = [False]  # for each open parenthesis
+    commas_separate = [False]  # for each open bracket
     place = 0
     while place < len(text):
         if text[place] == " ":
             place += 1
             continue
-        numeral = _NUMERAL_IN_LIST if commas_separate[-1] else _NUMERAL
-        if found := numeral.match(text, place):
-            token = Token(found[0], _read_numeral(found))
-        elif found := _LAYOUT.match(text, place):
-            token = Token(found[0])
-        elif text[place] in _SIGNS:
-            token = Token(text[place])
-        elif named := _name_at(text, place, names):
-            token = named
-            place += text[place] == "\\"
-        else:
-            raise _unknown(text, place, variables)
-        if token.text == "(":
-            before = tokens[-1].function if tokens else ""
-            commas_separate.append(before in (*vocabulary.OF_TWO, "log"))
-        elif token.text == ")" and commas_separate[1:]:
+        before = tokens[-1] if tokens else Token("")
+        token = _numeral_at(text, place, scope, before, commas_separate[-1])
+        token = token or _token_at(text, place, scope, before, place + 1 in vectors)
+        if token.text == "d" and has_derivative:
+            token = _differential(scope)
+        if token.text in ("(", "[", "{"):
+            _refuse_a_pair(text, place, scope, before)
+            is_unknown = scope.is_open and token.text == "(" and isinstance(before.node, Symbol)
+            commas_separate.append(is_unknown or before.function in (*vocabulary.OF_TWO, "log"))
+        elif token.text in (")", "]", "}") and commas_separate[1:]:
             commas_separate.pop()
-        tokens.append(token)
+        tokens.append(replace(token, is_spaced=True) if text[place - 1] == " " else token)
         place += len(token.text)
         if len(tokens) > MAX_TOKENS:
             raise InputError("This is too long for an answer.")
@@ -89,23 +89,118 @@ def _braced(found: re.Match[str]) -> str:
     return found[1] + "".join(f"{{{digit}}}" for digit in found.groups()[1:] if digit)
 
 
-def _name_at(text: str, place: int, names: dict[str, Token]) -> Token | None:
-    """The longest name wins. No pattern is made of them, since `re` would cache it."""
-    start = place + (text[place] == "\\")
-    found = [token for name, token in names.items() if text.startswith(name, start)]
-    # A backslash may come before a function, but \eta is no product of e, t and a.
-    if start > place and not any(token.function for token in found):
+def _without_arrows(text: str) -> tuple[str, set[int]]:
+    """And the places where they were. A vector is one symbol, whether bold, arrowed or plain."""
+    pieces, places, length = text.split(ARROW), set(), 0
+    for piece in pieces[:-1]:
+        places.add(length := length + len(piece))
+    return "".join(pieces), places
+
+
+def _numeral_at(text: str, place: int, scope: Scope, before: Token, in_list: bool) -> Token | None:
+    if text[place] not in "0123456789.(ABCDEF":
         return None
-    complete = (
-        token
-        for token in found
-        if token.function not in vocabulary.NEED_BRACKETS
-        or _BRACKET_AHEAD.match(text, start + len(token.text))
-    )
-    return max(complete, key=lambda token: len(token.text), default=None)
+    if not before.function and (found := numerals.IN_A_BASE.match(text, place)):
+        return Token(found[0], numerals.read_in_base(found))
+    pattern = numerals.NUMERAL_IN_LIST if in_list else numerals.NUMERAL
+    if found := (numerals.EXPONENT if before.text in ("^", "_") else pattern).match(text, place):
+        return Token(found[0], numerals.read_numeral(found, scope))
+    return None
 
 
-def _unknown(text: str, place: int, variables: Collection[str]) -> InputError:
+def _token_at(text: str, place: int, scope: Scope, before: Token, is_vector: bool) -> Token:
+    if scope.is_open and (token := _open_sign_at(text, place, scope, before)):
+        return token
+    if found := _LAYOUT.match(text, place):
+        return Token(found[0])
+    if text[place] in _SIGNS:
+        return Token(text[place], is_vector=text[place] == "⟬")
+    token = _name_at(text, place, scope, is_vector)
+    if token is None:
+        raise _unknown(text, place, scope)
+    if isinstance(token.node, Symbol):
+        scope.noticed.symbols.add(token.node.name)
+        if is_vector or HAT in unicodedata.normalize("NFD", token.text):
+            return replace(token, is_vector=True)
+    scope.noticed.has_euler |= token.node == Constant("euler")
+    return token
+
+
+def _open_sign_at(text: str, place: int, scope: Scope, before: Token) -> Token | None:
+    """Notation that is compared as it is written, so it has no place in a seal."""
+    if before.text in ("∂", "∑", "∏", "∫", "lim", r"\lim", ")", "]") and (
+        found := _LIMITS.match(text, place)
+    ):
+        return Token(found[0], function=label_key(found[0]))
+    if found := _OPEN_SIGN.match(text, place):
+        return Token(found[0])
+    found = _KET.match(text, place)
+    is_ending = text[place] == "…" and text[place + 1 :].strip()[:1] in ")]}"
+    if found or text[place] == "∞" or (is_ending and before.text in ("+", "-", "")):
+        written = found[0].rstrip() if found else text[place]
+        scope.noticed.symbols.add("")
+        scope.noticed.unworked = written if not found else scope.noticed.unworked
+        return Token(written, Applied(label_key(written.replace("⟦", "|")), ()))
+    return None
+
+
+def _name_at(text: str, place: int, scope: Scope, is_vector: bool) -> Token | None:
+    """The longest name wins, and then a variable. No pattern is made of them: `re` caches it."""
+    slash = "\\" * (text[place] == "\\")
+    start = place + len(slash)
+    known = [
+        replace(token, text=slash + token.text) if slash else token
+        for token in _BY_INITIAL.get(text[start : start + 1], ())
+        if text.startswith(token.text, start)
+        and not (token.node and (slash or (is_vector and scope.is_open)))
+        and (
+            token.function not in vocabulary.NEED_BRACKETS
+            or _BRACKET_AHEAD.match(text, start + len(token.text))
+        )
+    ]
+    if slash:  # It may come before a function, but \eta is no product of e, t and a.
+        return max(known, key=_length, default=None)
+    declared = [
+        Token(name, Symbol(key))
+        for name, key in scope.names.items()
+        if text.startswith(name, start)
+    ]
+    if scope.is_open:
+        others = [_any_name(found)] if (found := _ANY_NAME.match(text, start)) else []
+    else:
+        others = [token for name, token in _EULER.items() if text.startswith(name, start)]
+    return max([*declared, *known, *others], key=_length, default=None)
+
+
+def _length(token: Token) -> int:
+    return len(token.text)
+
+
+def _any_name(found: re.Match[str]) -> Token:
+    if len(found["base"]) == 2 and found["base"].isascii() and "\\" in found.string:
+        return Token(found[0][0], Symbol(found[0][0]))  # in LaTeX, mu is m times u
+    parts = (found[name] or "" for name in ("change", "base", "subscript", "marks"))
+    change, base, subscript, marks = map(label_key, parts)
+    joint = "_" * subscript[:1].isdigit()
+    return Token(found[0], Symbol(f"{change.rstrip('_')}{base}{joint}{subscript}{marks}"))
+
+
+def _differential(scope: Scope) -> Token:
+    if scope.is_open:
+        return Token("d")
+    raise InputError("This looks like a derivative, which cannot be read. Work it out.")
+
+
+def _refuse_a_pair(text: str, place: int, scope: Scope, before: Token) -> None:
+    """`[3,5]` is no way to write 3.5, though `sqrt(0,5)` and a Spanish `2(3,5)` have decimals."""
+    if before.function or (scope.is_open and isinstance(before.node, Symbol)):
+        return
+    found = _ENCLOSED_COMMA.match(text, place)
+    if found and (found[0] == text.strip() or scope.language != Language.SPANISH):
+        raise InputError("This is a pair or an interval, where one value is needed.")
+
+
+def _unknown(text: str, place: int, scope: Scope) -> InputError:
     if text[place] == "\\" or not text[place].isalpha():
         found = _WORD.match(text, place)
         what = found[0][:40] if found else ascii(text[place])[1:-1]
@@ -117,59 +212,10 @@ def _unknown(text: str, place: int, variables: Collection[str]) -> InputError:
         place -= 1
     found = _WORD.match(text, place)
     word = found[0][:40] if found else text[place]
-    if variables:
+    if scope.names:
         return InputError(
             "“{word}” is not known. The variables are: {variables}.",
             word=word,
-            variables=", ".join(sorted(variables)),
+            variables=", ".join(sorted(set(scope.names.values()))),
         )
     return InputError("“{word}” is not a known constant or function.", word=word)
-
-
-def _read_numeral(found: re.Match[str]) -> Node:
-    written = found["digits"].replace("{,}", ",")
-    if found["period"]:
-        return _repeating(written.replace(" ", "").replace(",", "."), found)
-    number = _number(_with_point(written))
-    if not found["power"]:
-        return number
-    size = _number(found["power"].lstrip("+-"))
-    exponent = tree.negated(size) if "-" in found["power"] else size
-    return tree.times(number, Power(tree.whole(10), exponent))
-
-
-def _number(digits: str) -> Numeral:
-    # Decimal, because int() refuses more than 4,300 digits.
-    return Numeral(Fraction(Decimal(digits)), "0" * digits.startswith(".") + digits)
-
-
-def _with_point(written: str) -> str:
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", written):
-        raise InputError(
-            "“{written}” is ambiguous. Write {whole} or {decimal}.",
-            written=written,
-            whole=written.replace(",", ""),
-            decimal=written.replace(",", ".").rstrip("0").rstrip("."),
-        )
-    digits = written.replace(" ", "")
-    if len(re.findall("[.,]", digits)) <= 1:
-        return digits.replace(",", ".")
-    for group, mark in (",.", ".,"):
-        if re.fullmatch(rf"[1-9][0-9]{{0,2}}([{group}][0-9]{{3}})+([{mark}][0-9]+)?", digits):
-            return digits.replace(group, "").replace(mark, ".")
-    raise _not_a_numeral(written)
-
-
-def _repeating(digits: str, found: re.Match[str]) -> Node:
-    """0.1\\overline{6} is (16 - 1)/90."""
-    digits += "." if found["mark"] else ""
-    if digits.count(".") != 1:
-        raise _not_a_numeral(found[0])
-    units, decimals = digits.split(".")
-    once, before = _number(units + decimals + found["period"]), _number(f"0{units}{decimals}")
-    top = str(Decimal(int(once.value - before.value)))
-    return tree.over(_number(top), _number("9" * len(found["period"]) + "0" * len(decimals)))
-
-
-def _not_a_numeral(written: str) -> InputError:
-    return InputError("“{written}” is not a number.", written=written[:40])

@@ -1,142 +1,200 @@
-"""A written answer, as it was understood: the bytes to seal, and what to show its writer."""
+"""A written answer, read as its item's form asks."""
 
-import json
-import re
-import unicodedata
-from dataclasses import dataclass, field
-from decimal import Decimal
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from lacre.answers.canonical import Canonical
-from lacre.answers.exact import lists
+from lacre.answers.exact import (
+    amounts,
+    chains,
+    domains,
+    formulas,
+    labels,
+    lists,
+    matrices,
+    quantities,
+    texts,
+)
 from lacre.answers.exact.arithmetic import Budget
-from lacre.answers.exact.fingerprints import expression_fingerprint, number_fingerprint
-from lacre.answers.exact.grammar import parse
-from lacre.answers.exact.notation import undressed, unified
-from lacre.answers.exact.printing import as_latex, as_plain
-from lacre.answers.exact.quantities import measured, split_quantity
-from lacre.answers.exact.units import read_unit
-from lacre.answers.exact.vocabulary import variable_key
-from lacre.answers.forms import Form, Kind
+from lacre.answers.exact.fingerprints import (
+    Reading,
+    Space,
+    everywhere,
+    first_release_fingerprint,
+)
+from lacre.answers.exact.intervals import IntervalReader
+from lacre.answers.exact.names import is_label, label_key, variable_key
+from lacre.answers.exact.notation import in_signs, rewritten, undressed, unified, unmarked
+from lacre.answers.exact.printing import quantity_as_written
+from lacre.answers.exact.scope import Scope
+from lacre.answers.exact.tree import whole
+from lacre.answers.exact.understood import Understood, as_set, as_tuple, tolerant
+from lacre.answers.exact.unit_words import unit_in_words
+from lacre.answers.forms import MAX_FIGURES, Form, Kind
 from lacre.errors import InputError
 from lacre.terms import Language
 
-MAX_WORDS_LENGTH = 200
-
-_INFINITY = re.compile(r"([+-]?) ?(?:∞|oo|inf|infinity|infinito)", re.IGNORECASE)
-_QUOTES = str.maketrans("‘’“”«»‐‑–", '\'\'""""---')
-
-
-@dataclass(frozen=True)
-class Understood:
-    kind: Kind
-    fingerprint: str = field(repr=False)
-    latex: str = field(repr=False)
-    plain: str = field(repr=False)
-    unit_in_words: str = field(default="", repr=False)
-
-    @property
-    def forms(self) -> Canonical:
-        return Canonical((self.canonical,), (self.canonical,))
-
-    @property
-    def canonical(self) -> bytes:
-        return f"{self.kind}:{self.fingerprint}".encode()
+__all__ = ["Understood", "check_form", "understand", "unit_in_words"]
 
 
 def understand(
     text: str, form: Form, language: Language | None = None, budget: Budget | None = None
 ) -> Understood:
     """Raises an InputError that says what to change. It may quote the text, so never log one."""
-    if re.search("[\ud800-\udfff]", text):
-        raise InputError("“{what}” is not understood here.", what="\N{REPLACEMENT CHARACTER}")
-    text = undressed(text) if form.kind == Kind.TEXT else unified(text)
-    return _part(text, form, budget or Budget())
+    signs = in_signs(text)
+    text = undressed(text) if form.kind == Kind.TEXT else signs
+    return _Reader(language, budget or Budget()).part(text, form, is_whole=True)
 
 
 def check_form(form: Form) -> None:
     """Refuse a form that no answer could meet."""
-    keys = [variable_key(variable.name) for variable in form.variables]
-    if len(set(keys)) < len(keys):
-        raise InputError("Two variables have the same name.")
+    if form.variables and domains.keys_of(form) and not domains.is_of_first_release(form):
+        budget = Budget()
+        Space(domains.ranges_of(form, budget), budget).prints(whole(1))
     if form.unit:
-        read_unit(unified(form.unit))
+        quantities.unit_of(unmarked(unified(form.unit)))
+    if form.label and not is_label(unified(form.label)):
+        raise InputError(
+            "“{label}” cannot name a value. Use a letter, a symbol or a word.", label=form.label
+        )
+    is_unknown = form.kind == Kind.INTERVAL and form.label
+    if is_unknown and variable_key(form.label) in domains.keys_of(form):
+        raise InputError("An interval's unknown is not among the variables of its ends.")
+    names = [label_key(unified(part.label)) for part in form.parts if part.label]
+    if len(set(names)) < len(names):
+        raise InputError("Two parts have the same name.")
     for part in form.parts:
         check_form(part)
 
 
-def _part(text: str, form: Form, budget: Budget) -> Understood:
-    if not text:
-        raise InputError("An answer, or a part of it, is empty.")
-    if form.kind == Kind.TEXT:
-        return _words(text)
-    if form.kind == Kind.TUPLE:
-        texts = lists.tuple_parts(text, len(form.parts))
-        parts = [_part(*pair, budget) for pair in zip(texts, form.parts, strict=True)]
-        return _listed(Kind.TUPLE, parts, [part.fingerprint for part in parts])
-    if form.kind == Kind.SET:
-        (member,) = form.parts
-        texts = lists.set_members(
-            text, of_tuples=member.kind == Kind.TUPLE, of_words=member.kind == Kind.TEXT
+@dataclass(frozen=True)
+class _Reader:
+    language: Language | None
+    budget: Budget
+
+    def part(self, text: str, form: Form, *, is_whole: bool = False) -> Understood:
+        if not text:
+            raise InputError("An answer, or a part of it, is empty.")
+        if form.kind == Kind.TEXT:
+            return self._read(form, texts.read_words(text if is_whole else texts.as_part(text)))
+        if not _has_text(form):
+            text = rewritten(text)
+        if form.kind == Kind.TUPLE:
+            return self._tuple(text, form)
+        if form.kind == Kind.SET:
+            return self._set(text, form)
+        scope = Scope(
+            domains.names_of(form),
+            self.language,
+            takes_decimal_comma=self.language != Language.ENGLISH or not is_whole,
+            divides_by_all=not domains.is_of_first_release(form),
         )
-        members = {part.fingerprint: part for part in (_part(t, member, budget) for t in texts)}
-        return _listed(Kind.SET, list(members.values()), sorted(members))
-    text = lists.without_label(text)
-    if form.kind == Kind.QUANTITY:
-        return _quantity(text, form, budget)
-    if infinite := _INFINITY.fullmatch(text):
-        sign = infinite[1].strip("+")
-        return Understood(form.kind, f"{sign}inf", rf"{sign}\infty", f"{sign}∞")
-    return _formula(text, form, budget)
+        if form.kind == Kind.EQUATION:
+            understood = self._read(form, formulas.read_equation(text, scope))
+        elif form.kind == Kind.INTERVAL:
+            unknown = form.label and variable_key(form.label)
+            understood = self._read(form, IntervalReader(scope, self.budget, unknown).read(text))
+        else:
+            understood = self._chain(text, form, scope)
+        # Among variables, γ may well be meant as one more.
+        has_doubt = scope.noticed.has_loose_stroke or (scope.noticed.has_euler and form.variables)
+        return replace(understood, is_sure=False) if has_doubt else understood
+
+    def _chain(self, text: str, form: Form, scope: Scope) -> Understood:
+        chain = chains.chain_of(text)
+        labels.check_label(chain, form)
+        sides, rough = chains.exact_and_rough(chain, scope, self.budget)
+        if not (chain.label or sides[:-1] or rough):
+            return self._value(sides[0], form, scope)
+        try:
+            understood = self._value(sides[-1], form, scope)
+        except InputError:
+            if not (rough and chain.label):  # as in T = 2π√(L/g) ≈ 2.0 s
+                raise
+            return self._value(rough, form, scope)
+        for side in () if chain.label else sides[:-1]:  # 2x = 6 does not answer 6
+            if not self._is_same(side, understood, form, scope):
+                raise chains.sides_differ()
+        if rough and not form.variables:
+            with suppress(InputError):
+                tried = self._value(rough, form, scope)
+                also = (*understood.also_tried, tried.prints[0], *tried.also_tried)
+                understood = replace(understood, also_tried=also)
+        return replace(understood, is_sure=False) if sides[:-1] and form.variables else understood
+
+    def _is_same(self, side: str, understood: Understood, form: Form, scope: Scope) -> bool:
+        """Numbers have been compared already, and with more care for their units."""
+        other = self._value(side, form, scope)
+        is_number = form.kind in (Kind.NUMBER, Kind.QUANTITY)
+        return is_number or bool(other.forms.answers(understood.forms))
+
+    def _value(self, text: str, form: Form, scope: Scope) -> Understood:
+        if form.kind == Kind.QUANTITY:
+            return self._quantity(text, form, scope)
+        if form.kind == Kind.RATIO:
+            return self._read(form, formulas.read_ratio(text, scope))
+        if form.kind == Kind.MATRIX:
+            return self._matrix(text, form, scope)
+        if not form.variables:
+            text = amounts.counted(text)
+        reading = formulas.read_formula(text, scope)
+        if form.tolerance:
+            value = quantities.converted(text, "", "", scope, self.budget)
+            understood = tolerant(form, value, reading.latex, reading.plain)
+        elif domains.is_of_first_release(form) and not formulas.INFINITY.fullmatch(text):
+            signs = (variable.positive for variable in form.variables)
+            positive = dict(zip(domains.keys_of(form), signs, strict=True))
+            node = formulas.formula_of(text, scope)
+            prints = everywhere(first_release_fingerprint(node, positive, self.budget))
+            understood = Understood(form.kind, prints, reading.latex, reading.plain)
+        else:
+            understood = self._read(form, reading)
+        # The key to "How many degrees?" may be 48, which 48° is not.
+        return replace(understood, is_sure=False) if text.endswith(("°", "%")) else understood
+
+    def _read(self, form: Form, reading: Reading) -> Understood:
+        space = Space(domains.ranges_of(form, self.budget), self.budget)
+        prints = reading.prints(space)
+        return Understood(
+            form.kind, prints, reading.latex, reading.plain, is_sure=not space.has_gap
+        )
+
+    def _quantity(self, text: str, form: Form, scope: Scope) -> Understood:
+        unit = unmarked(unified(form.unit))
+        number, given = quantities.split_quantity(unmarked(text), unit)
+        exact = quantities.converted(number, given, unit, scope, self.budget)
+        value = quantities.to_figures(exact, form.figures or MAX_FIGURES)
+        latex, plain = quantity_as_written(value, unit, keeps_zeros=bool(form.figures))
+        if form.tolerance:
+            understood = tolerant(form, exact, latex, plain)
+        else:
+            prints = everywhere(f"{value.normalize():e}" if value else "0e+0")
+            understood = Understood(form.kind, prints, latex, plain)
+        return replace(understood, units=((given or unit, unit),))
+
+    def _matrix(self, text: str, form: Form, scope: Scope) -> Understood:
+        grid = matrices.grid_of(text, scope, is_row=form.rows == 1)
+        if form.rows and (len(grid.rows), len(grid.rows[0])) != (form.rows, form.columns):
+            raise InputError(
+                "The answer needs {rows} by {columns} entries, in rows and columns.",
+                rows=form.rows,
+                columns=form.columns,
+            )
+        return self._read(form, matrices.read_grid(grid))
+
+    def _tuple(self, text: str, form: Form) -> Understood:
+        written = labels.in_order(text, form)
+        return as_tuple([self.part(*it) for it in zip(written, form.parts, strict=True)], form)
+
+    def _set(self, text: str, form: Form) -> Understood:
+        (member,) = form.parts
+        if member.kind not in (Kind.EQUATION, Kind.TUPLE) or text.endswith("}"):
+            text = chains.without_label(text)
+        is_listed = member.kind in (Kind.TUPLE, Kind.INTERVAL, Kind.MATRIX)
+        written = lists.set_members(text, of_tuples=is_listed, of_words=member.kind == Kind.TEXT)
+        if member.kind in (Kind.NUMBER, Kind.EXPRESSION, Kind.QUANTITY):
+            labels.check_one_name(written)
+        return as_set([self.part(it, member) for it in written])
 
 
-def _formula(text: str, form: Form, budget: Budget) -> Understood:
-    positive = {variable_key(variable.name): variable.positive for variable in form.variables}
-    node = parse(text, positive)
-    if positive:
-        fingerprint = expression_fingerprint(node, positive, budget)
-    else:
-        fingerprint = number_fingerprint(node, budget)
-    return Understood(form.kind, fingerprint, as_latex(node), as_plain(node))
-
-
-def _quantity(text: str, form: Form, budget: Budget) -> Understood:
-    unit = unified(form.unit)
-    value = measured(*split_quantity(text), unit, form.figures or 1, budget)
-    plain = latex = f"{value:f}" if value else "0"
-    if value and not -4 <= value.adjusted() < len(value.as_tuple().digits):
-        mantissa, power = f"{value:e}".split("e")
-        plain, latex = f"{mantissa}e{int(power)}", rf"{mantissa} \times 10^{{{int(power)}}}"
-    upright = re.sub(r"\^\(?(-?[0-9]+)\)?", r"^{\1}", unit).replace("*", r"\cdot ")
-    latex += r"\ \mathrm{%s}" % upright.replace(" ", r"\,")  # noqa: UP031 (LaTeX's own braces)
-    fingerprint = f"{value.normalize() if value else Decimal(0):e}"
-    return Understood(Kind.QUANTITY, fingerprint, latex, f"{plain} {unit}")
-
-
-def _words(text: str) -> Understood:
-    """Case, spacing and quotation marks are ignored. Accents are not: año is no ano."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    words = " ".join(folded.translate(_QUOTES).split())
-    if len(words) > 2 and words[0] == words[-1] and words[0] in "\"'":
-        words = words[1:-1].strip().removesuffix(".")
-    if len(words) > MAX_WORDS_LENGTH:
-        raise InputError("This is too long for an answer.")
-    safe = re.sub(r"[\\^~]", " ", words)
-    return Understood(
-        Kind.TEXT, words, r"\text{" + re.sub(r"[%$&#_{}]", r"\\\g<0>", safe) + "}", words
-    )
-
-
-def _listed(kind: Kind, parts: list[Understood], fingerprints: list[str]) -> Understood:
-    # A text may have a comma of its own, which would pass for the end of it.
-    mark = ";" if any(it.kind == Kind.TEXT and "," in it.plain for it in parts) else ","
-    latex = rf"{mark}\ ".join(part.latex for part in parts)
-    plain = f"{mark} ".join(part.plain for part in parts)
-    fingerprint = json.dumps(fingerprints, separators=(",", ":"))
-    if kind == Kind.TUPLE:
-        return Understood(kind, fingerprint, rf"\left({latex}\right)", f"({plain})")
-    latex = rf"\left\{{{latex}\right\}}" if parts else r"\emptyset"
-    return Understood(kind, fingerprint, latex, f"{{{plain}}}")
-
-
-def unit_in_words(unit: str, language: Language | None = None) -> str:
-    return unit
+def _has_text(form: Form) -> bool:
+    return form.kind == Kind.TEXT or any(map(_has_text, form.parts))

@@ -52,6 +52,14 @@ AU = []
 """
 """In pint's notation, and read after its own. The three constants are CODATA's of 2022."""
 
+LATER_UNITS = {
+    "Msun": ("solar_mass", "1.98841e30", "kg"),
+    "Lsun": ("solar_luminosity", "3.828e26", "W"),
+    "Rsun": ("solar_radius", "6.957e8", "m"),
+    "elementarycharge": ("elementary_charge", "1.602176634e-19", "C"),
+}
+"""Not pint's. The Sun's are the IAU's nominal values of 2015, its mass with CODATA's G of 2022."""
+
 FOREIGN_NAMES = {"Hg", "mercury", "water", "karat", "mmHg", "cmHg"}
 FOREIGN_NAMES |= {"bpm", "ch", "sch", "sfur", "sli", "srd"}
 """Only other versions define these. Some are still read, as a prefix and a unit."""

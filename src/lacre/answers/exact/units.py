@@ -11,7 +11,13 @@ from importlib.resources import files
 from itertools import product
 from typing import Any
 
-from lacre.answers.exact.unit_facts import DEFINITIONS, FACTORS, FOREIGN_NAMES, PREFIXES
+from lacre.answers.exact.unit_facts import (
+    DEFINITIONS,
+    FACTORS,
+    FOREIGN_NAMES,
+    LATER_UNITS,
+    PREFIXES,
+)
 from lacre.errors import InputError
 
 MAX_LENGTH = 100
@@ -40,8 +46,10 @@ _SPANISH = {
 _SPANISH_NAME = re.compile(rf"(.*?)({'|'.join(_SPANISH)})s?")
 _SIGNS = {"°": "degree", "°C": "degC", "°F": "degF", "%": "percent"}
 _PART_OF_THE_NUMBER = ("pi", "π", "e", "E", "i")
-_PREFIXES = {"": Fraction(1)} | {
-    spelling: size for spellings, size in PREFIXES.items() for spelling in spellings.split()
+_PREFIXES = {"": (Fraction(1), "")} | {
+    spelling: (size, spellings.split()[0])
+    for spellings, size in PREFIXES.items()
+    for spelling in spellings.split()
 }
 
 
@@ -54,14 +62,17 @@ class Unit:
     dimensions: frozenset[tuple[str, Fraction]]
     has_angle: bool
     counts_cycles: bool
+    names: tuple[tuple[str, str, int], ...] = ()
+    """What it is made of: each unit's prefix, name and power."""
 
     @property
     def size(self) -> Fraction:
         size = math.prod(self.factors)
         return Fraction(str(size) if isinstance(size, float) else size)
 
-    def times(self, prefix: Fraction) -> "Unit":
-        return replace(self, factors=(prefix, *self.factors))
+    def times(self, size: Fraction, prefix: str) -> "Unit":
+        names = tuple((prefix + before, name, power) for before, name, power in self.names)
+        return replace(self, factors=(size, *self.factors), names=names)
 
     def converts_to(self, other: "Unit") -> bool:
         """pint takes a radian for 1, and would make 1 Hz into 1 rad/s."""
@@ -133,6 +144,7 @@ def _unit(powers: Counter[str]) -> Unit:
         dimensions=frozenset((name, times) for name, times in dimensions.items() if times),
         has_angle=any(unit.has_angle for unit, _ in units),
         counts_cycles=any(unit.counts_cycles for unit, _ in units),
+        names=tuple((*name[:2], power) for unit, power in units for name in unit.names),
     )
 
 
@@ -144,13 +156,16 @@ def _named(written: str) -> Unit:
     if spanish := _SPANISH_NAME.fullmatch(bare):
         tried.insert(0, spanish[1].replace("mili", "milli") + _SPANISH[spanish[2]])
     known = load()
-    for name, plural, (prefix, size) in product(tried, ("", "s"), _PREFIXES.items()):
+    for name, plural, (prefix, scale) in product(tried, ("", "s"), _PREFIXES.items()):
         stem = name.removeprefix(prefix).removesuffix(plural)
         if prefix + stem + plural == name and stem in known and not (plural and len(stem) == 1):
             unit = known[stem]
             if unit is None or (prefix and unit.offset):
                 break
-            return unit.times(size)
+            return unit.times(*scale)
+    if written in LATER_UNITS:
+        name, size, base = LATER_UNITS[written]
+        return replace(read_unit(base).times(Fraction(size), ""), names=(("", name, 1),))
     raise LookupError(written)
 
 
@@ -169,7 +184,7 @@ def load() -> dict[str, Unit | None]:
     names = {it: registry.get_name(it) for it in spelt}
     units = {name: _measured(registry, name) for name in set(names.values())}
     prefixed = {  # these take another prefix, as in micromicrofarad
-        prefix.split()[0] + name: unit.times(size)
+        prefix.split()[0] + name: unit.times(size, prefix.split()[0])
         for (prefix, size), (name, unit) in product(PREFIXES.items(), units.items())
         if name in names and unit and not unit.offset
     }
@@ -189,4 +204,5 @@ def _measured(registry: Any, name: str) -> Unit | None:
         dimensions=frozenset((it, Fraction(times)) for it, times in one.dimensionality.items()),
         has_angle="radian" in dict(one.unit_items()),
         counts_cycles=name == "hertz",
+        names=(("", name, 1),),
     )

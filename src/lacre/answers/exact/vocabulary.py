@@ -1,9 +1,4 @@
-"""The names that a formula may use: Greek letters, constants, functions and its own variables."""
-
-import re
-import unicodedata
-
-from lacre.errors import InputError
+"""The names that a formula may use: Greek letters, constants and functions."""
 
 _LOWER = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
@@ -18,6 +13,16 @@ GREEK = {
 GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
 
 CONSTANTS = {"π": "pi", "pi": "pi", "Pi": "pi", "PI": "pi", "e": "e", "i": "i"}
+EULER = ("γ", "gamma", "EulerGamma")
+"""Euler's constant, where an item has no variable of that name."""
+NUMBER_WORDS = {
+    word: str(number)
+    for words in (
+        "zero one two three four five six seven eight nine ten eleven twelve",
+        "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
+    )
+    for number, word in enumerate(words.split())
+} | dict.fromkeys(("half", "one half", "one-half", "a half", "un medio", "la mitad"), "1/2")
 
 INVERTIBLE = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
 _SPELLINGS = {
@@ -69,30 +74,7 @@ FUNCTIONS = {
     for spelling in (function, *others.split())
     for written in (spelling, *((spelling.title(), spelling.upper()) if spelling.isascii() else ()))
 }
-OF_TWO = ("binomial", "root", "max", "min", "gcd", "lcm")
+OF_SEVERAL = ("max", "min", "gcd", "lcm")
+OF_TWO = ("binomial", "root", *OF_SEVERAL)
 NEED_BRACKETS = (*OF_TWO, "gamma", "zeta", "sign")
 """Without a bracket after it, `max` is a product of three variables and `gamma` is a letter."""
-
-_NAME = re.compile(r"(?P<base>[^\W\d_]+)(?:(?:_|(?=[0-9]))(?P<subscript>[^\W_]+))?")
-
-
-def variable_key(name: str) -> str:
-    """One spelling for `theta1`, `\\theta_{1}` and `θ_1`. Its points are derived from this."""
-    found = _NAME.fullmatch(re.sub(r"[\\{}$]", "", unicodedata.normalize("NFKC", name)))
-    base = GREEK.get(found["base"], found["base"]) if found else ""
-    if not found or CONSTANTS.get(base) == "pi" or (base.isascii() and base in FUNCTIONS):
-        raise InputError(
-            "“{name}” cannot name a variable. Use letters and perhaps a subscript, such as x, "
-            "theta or v_0.",
-            name=name,
-        )
-    return f"{base}_{found['subscript']}" if found["subscript"] else base
-
-
-def spellings(key: str) -> list[str]:
-    base, _, subscript = key.partition("_")
-    bases = [base, *([GREEK_NAMES[base]] if base in GREEK_NAMES else [])]
-    if not subscript:
-        return bases
-    joints = ("_", "") if subscript.isdigit() else ("_",)
-    return [f"{base}{joint}{subscript}" for base in bases for joint in joints]

@@ -14,12 +14,14 @@ from functools import lru_cache
 from itertools import islice, product
 
 from lacre.answers.exact.arithmetic import Budget
-from lacre.answers.exact.comparing import has_words, read_alone
-from lacre.answers.exact.lists import without_label
-from lacre.answers.exact.notation import unified
-from lacre.answers.exact.quantities import measured, split_quantity
+from lacre.answers.exact.chains import without_label
+from lacre.answers.exact.names import words_in
+from lacre.answers.exact.notation import unified, unmarked
+from lacre.answers.exact.quantities import converted, split_quantity, to_figures
+from lacre.answers.exact.scope import Scope
 from lacre.answers.exact.units import Unit, read_unit
-from lacre.answers.forms import Form
+from lacre.answers.exact.vocabulary import NUMBER_WORDS
+from lacre.answers.open.comparison import Comparison
 from lacre.errors import InputError
 
 _LONGEST_VALUE = 120
@@ -28,16 +30,8 @@ _FIGURES = 28
 _MOST_CASINGS = 32
 _NO_UNIT = Unit((), Fraction(0), frozenset(), has_angle=False, counts_cycles=False)
 
-_NUMBER_WORDS = {
-    word: str(number)
-    for words in (
-        "zero one two three four five six seven eight nine ten eleven twelve",
-        "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
-    )
-    for number, word in enumerate(words.split())
-} | dict.fromkeys(("half", "one half", "one-half", "a half", "un medio", "la mitad"), "1/2")
 _SIGNS = {
-    r"\\leq?": "≤", r"\\geq?": "≥", r"\\circ": "°", r"\\?sqrt": "√", r"[`\"“”«»]": "",
+    "≈": "=", r"\\circ": "°", r"\\?sqrt": "√", r"[`\"“”«»$]": "",
     r"\{,\}": ",", r"(?i)\bsec\b": "sec", r"(?i)\bmin\b": "min",
 }  # fmt: skip
 _LOOSE_UNITS = {
@@ -72,7 +66,7 @@ class _Amount:
 
 def same_option(one: str, other: str) -> bool:
     (label, formula, these), (other_label, other_formula, those) = _read(one), _read(other)
-    agree = (formula and formula == other_formula) or any(
+    agree = (formula and other_formula and _are_equal(formula, other_formula)) or any(
         _agrees(a, b) or _agrees(b, a) for a, b in product(these, those)
     )
     if agree and len({label, other_label} - {""}) < 2:
@@ -97,7 +91,7 @@ def _agrees(one: _Amount, other: _Amount) -> bool:
 
 def _plain(option: str) -> str:
     with suppress(InputError):  # too long to be more than words
-        option = unified(re.sub(r"\\\$|(?<![\w)])\*\*|\*\*(?![\w(])", "", option))
+        option = unmarked(unified(re.sub(r"(?<![\w)])\*\*|\*\*(?![\w(])", "", option)))
     for written, sign in _SIGNS.items():
         option = re.sub(written, sign, option)
     return " ".join(option.split()).rstrip(".; ")
@@ -120,13 +114,13 @@ def _wording(option: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _read(option: str) -> tuple[str, tuple[Form, bytes] | None, list[_Amount]]:
-    """What it names, as in x = 2; its form as a formula; every way to read it as an amount."""
+def _read(option: str) -> tuple[str, str, list[_Amount]]:
+    """What it names, as in x = 2; itself, if a formula; every way to read it as an amount."""
     whole = _HEDGE.sub("", _plain(option))
     if len(whole) > _LONGEST_VALUE:
-        return "", None, []
+        return "", "", []
     text = without_label(whole)
-    label, text = whole.removesuffix(text), _NUMBER_WORDS.get(text.casefold(), text)
+    label, text = whole.removesuffix(text), NUMBER_WORDS.get(text.casefold(), text)
     text = re.sub(r"^,(?=\d)", ".", text)
     amounts: list[_Amount] = []
     # 1,500 and 1.500 may each be 1500 or 1.5.
@@ -136,23 +130,25 @@ def _read(option: str) -> tuple[str, tuple[Form, bytes] | None, list[_Amount]]:
     return _wording(label.strip("= ")), _formula(text), amounts
 
 
-def _formula(text: str) -> tuple[Form, bytes] | None:
+def _formula(text: str) -> str:
     """Only what is plainly one. As products, IV would be VI, and "A to B" would be "B to A"."""
-    is_other = has_words(text) or re.search(r"[A-Z]{2}|^\[", text)  # [0, 1] is not (0, 1)
-    if is_other or not re.search(r"[+*/^√\\,]|\d[a-z(]", text):
-        return None
+    is_other = words_in(re.sub(r"[\W\d_]", " ", text)) or re.search(r"[A-Z]{2}|:", text)
+    is_range = _RANGE.search(text) and not re.search(r"(?<![a-z\\])[a-df-hj-z](?![a-z])", text)
+    return text if re.search(r"[+*/^√\\,]|\d[a-z(]", text) and not (is_other or is_range) else ""
+
+
+def _are_equal(formula: str, other: str) -> bool:
     try:
-        form, canonical = read_alone(text, Budget(_WORK))
+        return Comparison(None, guides=False, budget=Budget(_WORK)).alike(formula, other)
     except InputError:
-        return None
-    return (form, canonical) if form.variables or not _RANGE.search(text) else None
+        return False
 
 
 def _amounts(text: str) -> Iterator[_Amount]:
     number, rest = split_quantity(text.replace("€", " eur"))
     if _RANGE.search(number) or (rest and _NO_COEFFICIENT.search(number)):
         return
-    value = Fraction(measured(number, "", "", _FIGURES, Budget(_WORK)))
+    value = Fraction(to_figures(converted(number, "", "", Scope(), Budget(_WORK)), _FIGURES))
     decimal = re.match(r"[-+ ]*(\d*)[.,](\d+)(?![.,]?\d|/)", number)
     digits = int(decimal[1] + decimal[2]) if decimal and len(decimal[2]) < _FIGURES else 0
     slack = abs(value) / (2 * digits) if digits >= 10 else Fraction(0)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from lacre.answers.exact import lists
+from lacre.answers.exact.chains import without_label
 from lacre.answers.exact.notation import unified
 from lacre.answers.forms import Form, Kind
 from lacre.answers.kinds import canonical, written
@@ -86,9 +87,7 @@ def _kinds(cell: str, answer: str) -> tuple[Kind, list[Kind]]:
     inner = inner or [kind if kind in SIMPLE_KINDS else Kind.NUMBER]
     if (kind == Kind.TUPLE or of_tuples) and not inner[1:]:
         try:
-            text = (
-                lists.without_label(unified(answer)) if answer.count("=") == 1 else unified(answer)
-            )
+            text = without_label(unified(answer)) if answer.count("=") == 1 else unified(answer)
             if of_tuples:
                 text = next(iter(lists.set_members(text, of_tuples=True, of_words=False)), "")
         except InputError as error:

@@ -1,0 +1,128 @@
+"""A value, and what is written beside it: a currency, a unit, or the noun that it counts."""
+
+import re
+from dataclasses import dataclass, replace
+
+from lacre.answers.exact import lists, vocabulary
+from lacre.answers.exact.names import words_in
+from lacre.answers.exact.notation import unmarked
+from lacre.answers.exact.quantities import split_quantity, unit_of
+from lacre.errors import InputError
+
+_CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee", "¢": "cent"}
+_CURRENCY = re.compile(r"^([+-]?) ?(?:US)?([$€£¥₹]) ?(?=\S)|(?<=[0-9]) ?([$€£¥₹¢])$")
+_IN_WORDS = (
+    (re.compile(r" ?⁅?\b(?:degrees?|deg|grados?)⁆?$"), "°"),
+    (re.compile(r" ?⁅?\b(?:per⁆? ?⁅?cent|por⁆? ⁅?ciento)⁆?$"), "%"),
+)
+# pint has a unit for nearly every letter or two. These are the ones that people write.
+_COMMON = re.compile(
+    r"[kMGTmμunpcdfh]?(?:m|g|s|A|K|mol|N|J|W|Pa|V|C|F|T|H|Hz|Ω|L|l|eV|Wb|Wh|cal|bar|ohms?|pc)"
+    r"|[kM]?Nm|h|hrs?|min|sec|yrs?|ft|in|yd|mi|mph|lbs?|oz|gal|atm|rad|rpm|au|AU|ly|Å|erg|psi|day"
+    r"|per|por|sq|°[CF]?"
+)
+_CHANGES_THE_VALUE = re.compile(
+    r"(?:hundred|thousand|[bm]illion|trillion|dozen|score|lakh|crore|mil|cien|billon|docena|percent"
+    r"|half|halve|third|quarter|fifth|\w{3,}th|medio|tercio|cuarto|squared|cubed|factorial|root"
+    r"|repeating|recurring|power|over|plus|minus|negative|base|mod|modulo|choose|radian)(?:e?s)?"
+    r"|not|no|nor|or|o|and|y|if|si|but|unless|maybe|perhaps|probably|wrong|incorrect|false|is|es"
+    r"|more|less|fewer|least|most|below|above|under|m[aá]s|menos|approx\w*|about|roughly"
+    r"|left|right|north|south|east|west|up|down|\w+wards?|\w*clockwise|loss|decrease|increase"
+    r"|[ap]m|bce?|ad|ce"
+)
+_LONGEST_NOUN = 4
+
+
+@dataclass(frozen=True)
+class Amount:
+    number: str
+    unit: str = ""
+    noun: str = ""
+    is_surely_unit: bool = False
+    """Otherwise the unit may as well be variables, as in `2 m g`."""
+
+
+def amount_of(text: str) -> Amount:
+    """`number` is the whole text, if nothing is beside it."""
+    text, currency = without_currency(text)
+    for words, sign in _IN_WORDS:
+        text = words.sub(sign, text)
+    text = vocabulary.NUMBER_WORDS.get(unmarked(text).casefold(), text)
+    amount = _with_unit(text) or _with_noun(text) or Amount(text)
+    return replace(amount, noun=currency or amount.noun)
+
+
+def without_currency(text: str) -> tuple[str, str]:
+    found = _CURRENCY.search(text)
+    if not found:
+        return text, ""
+    return _CURRENCY.sub(r"\1", text, count=1), _CURRENCIES[found[2] or found[3]]
+
+
+def counted(text: str) -> str:
+    """The number alone, where the item asks for one: `$48`, `14 students` and `12 days`."""
+    amount = amount_of(text)
+    is_spelt_out = all(len(run) > 3 or run == "per" for run in re.findall(r"\w+", amount.unit))
+    is_number = amount.unit == "rad" or (is_spelt_out and not re.search("[°%]", amount.unit))
+    return amount.number if is_number else text
+
+
+def _with_unit(text: str) -> Amount | None:
+    if not re.search(r"[^\W\d_]", text):
+        return None
+    for start in _upright_starts(text):
+        number, unit = text[:start].rstrip(" *"), unmarked(text[start:])
+        if per := re.search(r"(?: 1)? ?/$", number[-4:]):
+            number, unit = number[: -len(per[0])], f"1/{unit}"
+        if number and number[-1] not in "+-^_" and not words_in(number) and _is_unit(unit):
+            return Amount(number, unit, is_surely_unit=True)
+    plain = unmarked(text)
+    number, unit = split_quantity(plain)
+    runs = re.findall(r"°[CF]|[^\W\d_]+", unit)
+    is_spaced = plain[len(number) :].startswith(" ") or unit.startswith("°")
+    words = [it[0] for it in words_in(unit) if len(it[0]) > 2]
+    is_usual = all(_COMMON.fullmatch(run) or run in words for run in runs)
+    if runs and is_spaced and (is_usual or "☉" in unit) and _is_unit(unit):
+        is_sure = any(len(run) > 1 or run in "ÅΩ" for run in runs)
+        return Amount(number, unit, is_surely_unit=is_sure)
+    return None
+
+
+def _upright_starts(text: str) -> list[int]:
+    outside = lists.masked(text) or ""
+    starts = re.finditer(r"(?:° ?|μ ?|[kMm] ?(?=⁅Ω))?⁅(?![eid]⁆)|\\frac(?=##)", outside)
+    return [
+        found.start()
+        for found in list(starts)[:6]
+        if found[0] != r"\frac" or re.match(r" ?\{ ?⁅", text[found.end() :][:4])
+    ]
+
+
+def _is_unit(text: str) -> bool:
+    """With a prefix and a plural, many a noun spells one: "cats" is c, at and s."""
+    try:
+        prefixes = [prefix for prefix, _, _ in unit_of(text).names if prefix]
+    except InputError:
+        return False
+    is_noun = re.fullmatch(r"(?:square |cubic )?(?:[a-z]{3,}s|unit)(?:\^.+)?", text)
+    return not (is_noun and any(prefix[:3] not in text for prefix in prefixes))
+
+
+def _with_noun(text: str) -> Amount | None:
+    words = words_in(text)
+    if not words or not words[0].start():
+        return None
+    number, noun = text[: words[0].start()].rstrip(), unmarked(text[words[0].start() :])
+    names = re.sub(r"(?<=units)\^\{?[23]\}?$", "", noun).casefold().split()
+    is_plain = len(names) <= _LONGEST_NOUN and all(name.isalpha() for name in names)
+    if not is_plain or len(names[0]) < 3 or not re.search(r"[0-9)}π!]$", number):
+        return None
+    if any(_changes_the_value(name) for name in names):
+        return None
+    return Amount(number, noun=" ".join(name.removesuffix("s") for name in names))
+
+
+def _changes_the_value(word: str) -> bool:
+    known = (vocabulary.FUNCTIONS, vocabulary.GREEK, vocabulary.NUMBER_WORDS)
+    is_name = len(word) < 2 or any(word in names for names in known)
+    return is_name or bool(_CHANGES_THE_VALUE.fullmatch(word))
