@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.notation import unified
+from lacre.answers.exact.open import phrases
+from lacre.answers.exact.open.comparison import Comparison
+from lacre.answers.exact.open.keys import sketched
 from lacre.answers.forms import Form
-from lacre.answers.open import phrases
-from lacre.answers.open.comparison import Comparison
-from lacre.answers.open.keys import sketched
 from lacre.errors import InputError
 from lacre.terms import Language
 

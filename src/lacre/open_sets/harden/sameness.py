@@ -17,11 +17,11 @@ from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.chains import without_label
 from lacre.answers.exact.names import words_in
 from lacre.answers.exact.notation import unified, unmarked
+from lacre.answers.exact.open.comparison import Comparison
 from lacre.answers.exact.quantities import converted, split_quantity, to_figures
 from lacre.answers.exact.scope import Scope
 from lacre.answers.exact.units import Unit, read_unit
 from lacre.answers.exact.vocabulary import NUMBER_WORDS
-from lacre.answers.open.comparison import Comparison
 from lacre.errors import InputError
 
 _LONGEST_VALUE = 120

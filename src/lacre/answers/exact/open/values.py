@@ -9,8 +9,8 @@ from lacre.answers.exact.amounts import Amount, amount_of
 from lacre.answers.exact.formulas import read_formula
 from lacre.answers.exact.grammar import parse
 from lacre.answers.exact.notation import unmarked
+from lacre.answers.exact.open.judge import Judge
 from lacre.answers.forms import MAX_FIGURES
-from lacre.answers.open.judge import Judge
 from lacre.errors import InputError
 
 _MARKED = re.compile(r"((?:[-+ 0-9.,{}/]|\\frac)+)([%°])")

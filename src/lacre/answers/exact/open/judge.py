@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.fingerprints import Reading, Space
+from lacre.answers.exact.open.shapes import LISTS, WORDY, Shape, Sort, shape_of
 from lacre.answers.exact.points import Range
 from lacre.answers.exact.scope import Noticed, Scope
-from lacre.answers.open.shapes import LISTS, WORDY, Shape, Sort, shape_of
 from lacre.errors import InputError
 from lacre.terms import Language
 

@@ -7,10 +7,10 @@ from lacre.answers.exact.amounts import amount_of
 from lacre.answers.exact.chains import chain_of
 from lacre.answers.exact.grammar import parse
 from lacre.answers.exact.notation import unmarked
+from lacre.answers.exact.open.judge import Judge
+from lacre.answers.exact.open.shapes import Shape, Sort, is_interval_like
+from lacre.answers.exact.open.statements import values_of
 from lacre.answers.forms import MAX_FIGURES, Domain, Form, Kind, Variable
-from lacre.answers.open.judge import Judge
-from lacre.answers.open.shapes import Shape, Sort, is_interval_like
-from lacre.answers.open.statements import values_of
 from lacre.errors import InputError
 
 _KINDS = {

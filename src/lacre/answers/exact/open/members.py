@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from lacre.answers.exact import lists
 from lacre.answers.exact.chains import chain_of
 from lacre.answers.exact.names import label_key, run_in_order
-from lacre.answers.open.judge import Judge
-from lacre.answers.open.shapes import LISTS, Shape, Sort
+from lacre.answers.exact.open.judge import Judge
+from lacre.answers.exact.open.shapes import LISTS, Shape, Sort
 
 
 def lists_alike(judge: Judge, a: Shape, b: Shape) -> bool:

@@ -7,13 +7,13 @@ from lacre.answers.exact import formulas, lists, matrices, texts
 from lacre.answers.exact.fingerprints import Reading
 from lacre.answers.exact.intervals import IntervalReader
 from lacre.answers.exact.notation import unmarked
+from lacre.answers.exact.open import phrases
+from lacre.answers.exact.open.judge import Judge
+from lacre.answers.exact.open.members import lists_alike
+from lacre.answers.exact.open.shapes import LISTS, RELATION, WORDY, Shape, Sort, is_interval_like
+from lacre.answers.exact.open.statements import statements_alike
+from lacre.answers.exact.open.values import values_alike
 from lacre.answers.exact.scope import Scope
-from lacre.answers.open import phrases
-from lacre.answers.open.judge import Judge
-from lacre.answers.open.members import lists_alike
-from lacre.answers.open.shapes import LISTS, RELATION, WORDY, Shape, Sort, is_interval_like
-from lacre.answers.open.statements import statements_alike
-from lacre.answers.open.values import values_alike
 from lacre.errors import InputError
 
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9](?::[0-5][0-9])?) ?(?:([ap])\.? ?m\.?)?", re.I)

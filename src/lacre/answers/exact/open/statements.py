@@ -8,8 +8,8 @@ from lacre.answers.exact import chains, formulas, labels, lists, tree
 from lacre.answers.exact.amounts import amount_of
 from lacre.answers.exact.grammar import parse
 from lacre.answers.exact.names import label_key, may_be_one_name
-from lacre.answers.open.judge import Judge
-from lacre.answers.open.shapes import LISTS, Shape, Sort
+from lacre.answers.exact.open.judge import Judge
+from lacre.answers.exact.open.shapes import LISTS, Shape, Sort
 from lacre.errors import InputError
 
 
