@@ -6,7 +6,7 @@ UV := $(or $(shell command -v uv),$(BIN)/uv)
 # Containers often set this, and then each of the tests' hundreds of processes compiles Lacre anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: check demo install lint lock lowest quick real-model speed test test-postgres
+.PHONY: check demo fuzz install lint lock lowest quick real-model speed test test-postgres
 
 check: lint test
 
@@ -50,10 +50,14 @@ lowest: | $(UV)
 		--constraint .venv-lowest/pins --group dev --editable .
 	.venv-lowest/bin/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
+fuzz: install
+	$(UV) pip install --quiet --python $(BIN)/python atheris
+	$(BIN)/python -m tests.answers.guided_fuzz $(ARGS)
+
 real-model: install
 	$(BIN)/python -m tests.real_model $(ARGS)
 
-speed: speed-audit speed-calibrate speed-run speed-sitting speed-hall
+speed: speed-answers speed-audit speed-calibrate speed-run speed-sitting speed-hall
 
 speed-%: .venv-speed/installed
 	.venv-speed/bin/python speed/$*.py $(ARGS)

@@ -11,6 +11,13 @@ from lacre.errors import InputError
 from lacre.terms import Language
 
 SAME = [
+    (r"\vec a \times \vec b", r"-\vec b \times \vec a"),
+    ("(1, 2), (3, -4)", "(3,-4) and (1,2)"),
+    ("no solution", r"\varnothing"),
+    ("254_7", r"254 \text{ (base 7)}"),
+    (r"\$18{,}900", "18900"),
+    ("9E_0^2", "(3 E_0)^2"),
+    (r"\\frac{5}{9}", "5/9"),
     (r"\frac{\sqrt5-1}{2} \approx 0.618", r"(\sqrt{5}-1)/2"),
     (r"\Gamma^2(1/4)", "Gamma(1/4)^2"),
     (r"v_{\max} t", r"t v_{\text{max}}"),
@@ -149,6 +156,7 @@ DIFFERENT = [
     (r"\sqrt{x^2}", "x"),
 ]
 REFUSED = [
+    (r"\frac{d}{dx} x^3", "3x^2"),
     ("x = 3 = 5", "5"),
     (r"\frac12(1,2)", "0.6"),
     (r"\sum_{n=0}^\infty x^n", r"\sum_{n=1}^\infty x^n"),
@@ -211,6 +219,9 @@ WRONG = [
     ("No", "Yes"),
 ]
 FOR_A_PERSON = [
+    ("3 and 5", "(3, 5)"),
+    ("x^2 ≤ 9", "[-3, 3]"),
+    ("75 cents", "$0.75"),
     ("0.5%", "0.5"),
     ("u = 3", "v = 3"),
     (r"\cos\theta = 1/2", "1/2"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from lacre.answers.exact import lists, vocabulary
 from lacre.answers.exact.names import words_in
 from lacre.answers.exact.notation import unmarked
+from lacre.answers.exact.numerals import THOUSANDS
 from lacre.answers.exact.quantities import split_quantity, unit_of
 from lacre.errors import InputError
 
@@ -56,7 +57,10 @@ def without_currency(text: str) -> tuple[str, str]:
     found = _CURRENCY.search(text)
     if not found:
         return text, ""
-    return _CURRENCY.sub(r"\1", text, count=1), _CURRENCIES[found[2] or found[3]]
+    number = _CURRENCY.sub(r"\1", text, count=1)
+    if re.fullmatch(f"-?{THOUSANDS}", grouped := number.replace("{,}", ",")):
+        number = grouped.replace(",", "")  # no price has three decimals
+    return number, _CURRENCIES[found[2] or found[3]]
 
 
 def counted(text: str) -> str:
@@ -82,7 +86,13 @@ def _with_unit(text: str) -> Amount | None:
     is_spaced = plain[len(number) :].startswith(" ") or unit.startswith("°")
     words = [it[0] for it in words_in(unit) if len(it[0]) > 2]
     is_usual = all(_COMMON.fullmatch(run) or run in words for run in runs)
-    if runs and is_spaced and (is_usual or "☉" in unit) and _is_unit(unit):
+    if (
+        runs
+        and is_spaced
+        and number[-1:] not in "+-^_"
+        and (is_usual or "☉" in unit)
+        and _is_unit(unit)
+    ):
         is_sure = any(len(run) > 1 or run in "ÅΩ" for run in runs)
         return Amount(number, unit, is_surely_unit=is_sure)
     return None

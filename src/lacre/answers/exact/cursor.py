@@ -82,7 +82,7 @@ class Cursor:
         before = self._ahead(-1)
         if _is_numeral(before):
             return self._ahead(-2).text == "^"
-        if before.text in (")", "]", "}", "!", "⟧", "⌋", "⌉") or before.node == Constant("pi"):
+        if before.text in (")", "]", "}", "!", "⟧", "⌋", "⌉", "π", "pi", "i"):
             return True
         exponent = self._ahead(3 if self._ahead(2).text in GROUPS else 2)
         is_base = self._ahead(1).text == "^" and isinstance(exponent.node, Symbol)

@@ -21,6 +21,7 @@ from lacre.answers.exact.tree import (
     Node,
     Numeral,
     Power,
+    Product,
     Sum,
     Symbol,
 )
@@ -88,7 +89,8 @@ class _Parser(Cursor):
     def _of_vectors(self, sign: str, left: Node, right: Node) -> Node:
         has_matrix = any(isinstance(it, Grid) for it in tree.within(left))
         if sign == "×":
-            return Applied("×", (left, right))
+            cross = Applied("×", (left, right))
+            return cross if has_matrix else tree.minus(cross, Applied("×", (right, left)))
         if has_matrix or not self._scope.is_open:
             return tree.times(left, right)
         return Applied("·", (tree.times(left, right), Sum(((False, left), (False, right)))))
@@ -153,7 +155,7 @@ class _Parser(Cursor):
         if layout == r"\binom":
             return Call("binomial", (top, bottom))
         if isinstance(top, Applied) and top.name[0] in "d∂" and not top.arguments:
-            top = Applied(top.name, (self._product(),))  # d/dx acts on all that follows
+            top = self._derivative(top.name, self._product())  # d/dx acts on all that follows
         return tree.over(top, bottom)
 
     def _grid(self) -> Grid:
@@ -177,8 +179,16 @@ class _Parser(Cursor):
             return self._applied(name, *upper, self._product())
         if operator in ("d", "∂", "∇"):
             name += "".join(map(repr, upper)) + (self._take("*", "×") if operator == "∇" else "")
-            return self._applied(name, *([self._power()] if self._factor_follows() else []))
+            return self._derivative(name, *([self._power()] if self._factor_follows() else []))
         return self._applied(name, *upper, self._inner_atom())
+
+    def _derivative(self, name: str, *operands: Node) -> Applied:
+        """That of a letter is a symbol of its own. That of a formula could be worked out."""
+        if any(isinstance(it, Sum | Product | Call) for it in operands) or (
+            not self._closer and any(isinstance(it, Power) for it in operands)
+        ):
+            self._scope.noticed.unworked = name[0]
+        return self._applied(name, *operands)
 
     def _applied(self, name: str, *arguments: Node) -> Applied:
         self._scope.noticed.symbols.add("")

@@ -30,7 +30,8 @@ from lacre.errors import InputError
 EVERYTHING = re.compile(
     rf"{REALS}|(?:all )?(?:the )?real(?:s| numbers)|(?:todos )?los (?:números )?reales", re.I
 )
-_NOTHING = re.compile(r"∅|\{ ?\}|no (?:real )?solutions?|sin solución", re.IGNORECASE)
+NOTHING = re.compile(r"∅|\{ ?\}|no (?:real )?solutions?|sin solución", re.IGNORECASE)
+_DISTANCE = re.compile("[|⟦][^|⟦⟧]+[|⟧]")
 _MAX_NESTING = 4
 
 
@@ -109,7 +110,7 @@ class IntervalReader:
             return self._related(sides, "".join(signs))
         if EVERYTHING.fullmatch(unmarked(text)) or unmarked(text) == "R":
             return [Span(_BELOW, _ABOVE)]
-        if _NOTHING.fullmatch(unmarked(text)):
+        if NOTHING.fullmatch(unmarked(text)):
             return []
         brackets = lists.brackets_around(text)
         if brackets == "{}":
@@ -139,12 +140,24 @@ class IntervalReader:
             sides, signs = sides[::-1], signs[::-1].translate(str.maketrans(">≥", "<≤"))
         if not set(signs) <= set("<≤") or len(signs) > 2:
             raise _no_interval()
+        if len(sides) == 2 and any(map(_DISTANCE.fullmatch, sides)):
+            return self._within(sides, signs)
         if len(sides) == 2:
             is_first = self._is_unknown(sides[0])
             sides = ["-∞", *sides] if is_first else [*sides, "∞"]
             signs = f"<{signs}" if is_first else f"{signs}<"
         self._name(sides[1])
         return self._between(sides[0], signs[0] == "≤", sides[2], signs[1] == "≤")
+
+    def _within(self, sides: list[str], sign: str) -> list[Span]:
+        """`|x - 1| < 2`, or `2 < |x - 1|`."""
+        is_inside = bool(_DISTANCE.fullmatch(sides[0]))
+        distance, radius = sides if is_inside else sides[::-1]
+        unknown, *offset = re.split("(?=[+-])", distance[1:-1], maxsplit=1)
+        self._name(unknown.strip())
+        centre, has_ends = f"-(0{''.join(offset)})", (sign == "≤") == is_inside
+        spans = self._between(f"{centre}-({radius})", has_ends, f"{centre}+({radius})", has_ends)
+        return spans if is_inside else _complement(spans)
 
     def _is_unknown(self, text: str) -> bool:
         if not is_variable(text):

@@ -55,6 +55,8 @@ def worked_out(node: Node) -> Node:
             return _bounded(_cross(worked_out(left), worked_out(right)))
         case Call("abs", (Grid() as grid,)) | Applied("det", (Grid() as grid,)):
             return _bounded(_determinant(grid))
+        case Power(Grid() as grid, Sum(((True, Numeral(1)),))):
+            return _bounded(_inverse(grid))
         case Power(Grid() as grid, Numeral(times)) if times in range(2, 5):
             return worked_out(Product(((False, grid),) * int(times)))
     return node
@@ -170,6 +172,17 @@ def _determinant(grid: Grid) -> Node:
         factors = [(False, row[column]) for row, column in zip(grid.rows, order, strict=True)]
         terms.append((bool(swaps % 2), tree.product(factors)))
     return Sum(tuple(terms))
+
+
+def _inverse(grid: Grid) -> Grid:
+    determinant, places = _determinant(grid), range(len(grid.rows))
+
+    def entry(row: int, column: int) -> Node:
+        rows = (it[:row] + it[row + 1 :] for place, it in enumerate(grid.rows) if place != column)
+        minor = _determinant(Grid(tuple(rows))) if places[1:] else tree.whole(1)
+        return tree.over(Sum(((bool((row + column) % 2), minor),)), determinant)
+
+    return Grid(tuple(tuple(entry(row, column) for column in places) for row in places))
 
 
 def _misfit() -> InputError:

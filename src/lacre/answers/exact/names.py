@@ -67,7 +67,7 @@ def spellings(key: str) -> list[str]:
 
 def is_label(text: str) -> bool:
     """Whether it only names a value, as `v_0`, `ΔE`, `f(x)`, `|F|`, `dy/dx` and `area` do."""
-    text = " ".join(unmarked(text).split())
+    text = re.sub(r"(?<=[A-Za-z])-(?=[a-z]{4})", " ", " ".join(unmarked(text).split()))
     if len(text) > _LONGEST_LABEL or not _LABEL.fullmatch(text) or text.startswith("π"):
         return False
     if re.match(r"[^fghPE][^(]*\(.*[^(^,=<>][+-]", text):

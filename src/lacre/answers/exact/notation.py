@@ -32,7 +32,10 @@ _REWRITES = [
     for pattern, rewritten in (
         (r"\*\*", "^"),
         (r"\+/-", "±"),
+        (r"<<", "≪"),
+        (r">>", "≫"),
         (r"<=", "≤"),
+        (r"(?<=[0-9A-F]) ?\(⁅?(?:in⁆? ⁅?|en⁆? ⁅?)?base⁆? ([0-9]{1,2})\)", r" base \1"),
         (r">=", "≥"),
         (r"(?<= )!=|=/=|\\not ?=", "≠"),
         (r"==|:=", "="),
@@ -90,7 +93,10 @@ def in_signs(text: str) -> str:
     """Bars that LaTeX marks as opening or closing become ⟦ and ⟧. See `as_signs` for the rest."""
     if re.search("[\ud800-\udfff]", text):
         raise InputError("“{what}” is not understood here.", what="\N{REPLACEMENT CHARACTER}")
-    text = _without_delimiters(_without_emphasis(text))
+    text = _without_emphasis(text)
+    if "\\begin" not in text:  # escaped once too often, on its way through JSON
+        text = re.sub(r"\\\\(?=[a-z]{2})", r"\\", text)
+    text = _without_delimiters(text)
     if not text.isascii():
         text = _SUPERSCRIPTS.sub(r"^{\g<0>}", text.replace("º", "°").replace("˚", "°"))
         text = _VULGAR.sub(_as_fraction, _SUBSCRIPTS.sub(r"_{\g<0>}", text))

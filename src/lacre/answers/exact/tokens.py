@@ -100,7 +100,11 @@ def _without_arrows(text: str) -> tuple[str, set[int]]:
 def _numeral_at(text: str, place: int, scope: Scope, before: Token, in_list: bool) -> Token | None:
     if text[place] not in "0123456789.(ABCDEF":
         return None
-    if not before.function and (found := numerals.IN_A_BASE.match(text, place)):
+    found = None if before.function else numerals.IN_A_BASE.match(text, place)
+    # 2A_1 is twice a variable, wherever there can be one.
+    has_letters = found and not numerals.digits_and_base(found)[0].replace(".", "").isdigit()
+    may_be_product = scope.names or (scope.is_open and found and not re.search("16|0x", found[0]))
+    if found and not (has_letters and may_be_product):
         return Token(found[0], numerals.read_in_base(found))
     pattern = numerals.NUMERAL_IN_LIST if in_list else numerals.NUMERAL
     if found := (numerals.EXPONENT if before.text in ("^", "_") else pattern).match(text, place):

@@ -82,6 +82,8 @@ class Comparison(Judge):
         except InputError:
             if a.sort == b.sort == Sort.INTERVAL:
                 raise
+            if all(is_interval_like(it) or len(it.parts) == 2 for it in (a, b)):
+                self.unsure()  # x² < 9 is an interval too
             return False if is_open_and_closed else None
 
     def _wordings_alike(self, a: Shape, b: Shape) -> bool:

@@ -12,13 +12,14 @@ from lacre.answers.exact.open.shapes import LISTS, Shape, Sort
 def lists_alike(judge: Judge, a: Shape, b: Shape) -> bool:
     a, b = _as_list(judge, a, b), _as_list(judge, b, a)
     sorts = {a.sort, b.sort}
-    if not sorts <= set(LISTS) or sorts == {Sort.TUPLE, Sort.SET}:
+    if not sorts <= set(LISTS):
         return judge.unlike(a, b)
     if a.labels and b.labels:
         return _records_alike(judge, a, b)
     is_record = _is_record(a) or _is_record(b)
     if Sort.SET in sorts:
-        return not is_record and _cover(judge, a.parts, b.parts)
+        is_ordered = is_record or Sort.TUPLE in sorts  # "3 and 5" may mean (3, 5), or (5, 3)
+        return _cover(judge, a.parts, b.parts) and (not is_ordered or judge.unsure())
     if len(a.parts) != len(b.parts):
         return judge.unlike(a, b)
     # A key with bare commas lists the solutions. So does n = 5, 6, 9.

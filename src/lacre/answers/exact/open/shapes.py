@@ -9,7 +9,7 @@ from lacre.answers.exact.amounts import amount_of
 from lacre.answers.exact.chains import Chain, chain_of
 from lacre.answers.exact.cursor import MAX_DEPTH
 from lacre.answers.exact.formulas import INFINITY
-from lacre.answers.exact.intervals import EVERYTHING
+from lacre.answers.exact.intervals import EVERYTHING, NOTHING
 from lacre.answers.exact.names import is_label, is_variable, label_key, words_in
 from lacre.answers.exact.notation import REALS, unmarked
 from lacre.answers.exact.numerals import THOUSANDS
@@ -61,7 +61,9 @@ class Shape(NamedTuple):
 def shape_of(text: str, language: Language | None) -> Shape:
     if lists.depth_of(text) > MAX_DEPTH:
         raise InputError("This is nested too deeply.")
-    if EVERYTHING.fullmatch(unmarked(text)):
+    if EVERYTHING.fullmatch(plain := unmarked(text)) or (
+        NOTHING.fullmatch(plain) and words_in(text)
+    ):
         return Shape(Sort.INTERVAL, text)
     if lists.is_all_words(text) and not _is_amount(text) and not _lists_values(text, language):
         return Shape(Sort.WORDS, text)
@@ -119,7 +121,9 @@ def _listed(text: str, language: Language | None) -> Shape | None:
     ]
     if len(parts) < 2:
         return None
-    if is_either or ("±" in text and not Shape(Sort.LIST, text, tuple(parts)).labels):
+    all_differ = len(set(parts)) == len(parts)
+    is_loose = "±" in text or lists.cut(text, lists.AND)[1:]
+    if is_either or (is_loose and not Shape(Sort.LIST, text, tuple(parts)).labels and all_differ):
         return Shape(Sort.SET, text, _signed(parts))
     return Shape(Sort.LIST, text, tuple(parts))
 

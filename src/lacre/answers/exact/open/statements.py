@@ -38,7 +38,12 @@ def values_of(judge: Judge, shape: Shape, *, is_key: bool) -> list[str]:
     if not chain.label and chain.sides[1:] and not _is_constant(judge, chain.sides[0]):
         is_named = is_trusted and (_may_name_a_value(chain.sides[0]) or chain.sides[2:])
         return chain.sides[1:] if is_named else []
-    sides, rough = chains.exact_and_rough(chain, judge.scopes()[is_key], judge.budget)
+    try:
+        sides, rough = chains.exact_and_rough(chain, judge.scopes()[is_key], judge.budget)
+    except InputError:
+        if not is_trusted:
+            raise
+        sides, rough = chain.sides[-1:], ""  # its log may be to base 10
     if not chain.label and not _is_constant(judge, sides[-1]):
         return []
     if "⟬" in "".join(sides) and not (is_trusted or _all_agree(judge, sides)):

@@ -19,7 +19,7 @@ _MARKED = re.compile(r"((?:[-+ 0-9.,{}/]|\\frac)+)([%°])")
 def values_alike(judge: Judge, a: str, b: str) -> bool:
     answer, key = amount_of(a), amount_of(b)
     if answer.noun and key.noun and not set(answer.noun.split()) & set(key.noun.split()):
-        return judge.read_alike(read_formula, answer.number, key.number) and judge.unsure()
+        return judge.unsure()  # 75 cents may be $0.75
     if (verdict := _quantities_alike(judge, answer, key)) is not None:
         return verdict
     if judge.guides and (verdict := _in_a_base(answer, key)) is not None:
