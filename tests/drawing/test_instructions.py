@@ -67,6 +67,16 @@ LATER = [
         r"Responde con una expresión en $\theta$, donde $0 < \theta < \frac{\pi}{2}$.",
     ),
     (
+        expression(real(r"\dot\theta"), real("x'"), real(r"\Delta E")),
+        r"Answer with an expression in $\dot{\theta}$, $x'$ and $\Delta E$.",
+        r"Responde con una expresión en $\dot{\theta}$, $x'$ y $\Delta E$.",
+    ),
+    (
+        Form(kind=Kind.QUANTITY, unit=r"M_\odot", figures=1),
+        r"Answer in $\mathrm{M_\odot}$, to 1 significant figure.",
+        r"Responde en $\mathrm{M_\odot}$, con 1 cifra significativa.",
+    ),
+    (
         Form(kind=Kind.NUMBER, tolerance="2.5%"),
         "Answer with a number, to within 2.5% of its value.",
         "Responde con un número, con un margen del 2,5\N{NO-BREAK SPACE}% de su valor.",

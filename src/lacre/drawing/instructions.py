@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lacre.answers.forms import NEED_VARIABLES, Domain, Form, Kind, Variable
-from lacre.drawing.symbols import as_text, bounds_of, names_of
+from lacre.drawing.symbols import bounds_of, names_of, unit_of
 from lacre.terms import Language
 
 _WORDING: dict[Language, dict[str, str]] = {
@@ -131,7 +131,7 @@ def what_to_write(form: Form, language: Language) -> str:
     """A few sentences of Markdown with maths, such as "Answer with an exact number."."""
     words = _WORDING[language]
     if form.kind == Kind.QUANTITY and not (form.tolerance or form.label):
-        return words["measure"].format(unit=as_text(form.unit), figures=_figures(form, words))
+        return words["measure"].format(unit=unit_of(form), figures=_figures(form, words))
     is_bare_tuple = form.kind == Kind.TUPLE and not form.label
     what = _places(form.parts, words) if is_bare_tuple else _labelled(form, words)
     if conditions := _conditions(form, words):
@@ -152,7 +152,7 @@ def _named(form: Form, words: Words, *, several: bool = False) -> str:
     noun, variables = _noun(form), _listed(names_of(form.variables), words)
     what = words[f"{noun}, several" if several else noun].format(
         variables=variables,
-        unit=as_text(form.unit),
+        unit=unit_of(form),
         figures=_figures(form, words),
         rows=form.rows,
         columns=form.columns,
@@ -235,7 +235,7 @@ def _tolerance(form: Form, words: Words) -> str:
         size += rf" × $10^{{{int(power)}}}$"
     if form.tolerance.endswith("%"):
         return words["relative"].format(size=size)
-    return words["absolute"].format(size=f"{size} {as_text(form.unit)}".strip())
+    return words["absolute"].format(size=f"{size} {unit_of(form)}".strip())
 
 
 def _figures(form: Form, words: Words) -> str:

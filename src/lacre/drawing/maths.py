@@ -166,8 +166,9 @@ def as_mathml(source: str, display: bool) -> ET.Element:
     for table in mathml.iter("mtable"):
         _part_columns(table)
     for row in mathml.iter("mrow"):
-        for before, sign in pairwise(row):
-            if before.get("form") == "prefix" and sign.text in ("−", "+", "±"):
+        for before, sign in pairwise(it for it in row if (it.text or "").strip() or len(it)):
+            begins = before.get("form") == "prefix" or before.text in (",", ";")
+            if begins and sign.text in ("−", "+", "±"):
                 sign.set("form", "prefix")  # as in an interval from −∞, which subtracts nothing
     return mathml
 

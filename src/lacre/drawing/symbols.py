@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
-from lacre.answers.forms import Form, Kind, Variable
+from lacre.answers.forms import Domain, Form, Kind, Variable
 from lacre.drawing.maths import typeset
 from lacre.errors import InputError
 
@@ -17,6 +18,8 @@ _SYMBOL = re.compile(
     r"(?:(?:_|(?=[0-9]))(?P<subscript>[A-Za-z0-9]+))?"
 )
 _MARKUP = re.compile(r"[$*_`\\<|]")
+_DRAWN_UNIT = re.compile(r"[^$`<]*\\(?:AA|odot|oplus)\b[^$`<]*")
+"""Those that the first release could not read. Any other keeps the wording that it had."""
 _RELATIONS = {
     spelling: latex
     for latex, others in {
@@ -63,14 +66,19 @@ def _name(variable: Variable) -> str:
 def _latex(text: str, variables: tuple[Variable, ...]) -> str:
     from lacre.answers.exact.understanding import understand  # mpmath and pint are slow to load
 
-    free = tuple(Variable(name=it.name, positive=True) for it in variables)
+    free = tuple(Variable(name=it.name, positive=True, domain=Domain.REAL) for it in variables)
     latex = understand(text, Form(kind=Kind.EXPRESSION, variables=free)).latex
     typeset(latex)
     return latex
 
 
-def as_text(text: str) -> str:
-    return _as_code(text) if _MARKUP.search(text) else " ".join(text.split())
+def unit_of(form: Form) -> str:
+    if _DRAWN_UNIT.fullmatch(form.unit):
+        latex = r"\mathrm{" + r"\,".join(form.unit.split()) + "}"
+        with suppress(InputError):
+            typeset(latex)
+            return f"${latex}$"
+    return _as_code(form.unit) if _MARKUP.search(form.unit) else " ".join(form.unit.split())
 
 
 def _as_code(text: str) -> str:
