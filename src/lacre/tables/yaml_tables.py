@@ -11,13 +11,16 @@ from lacre.tables.text import MIB, read_text
 LARGEST = 16 * MIB
 _DEEPEST = 50
 _ENTRY = re.compile(r"\s*(?:- +)?[^,;\t|]+?:(?: |$)|---|\s*- ")
+_HEADINGS = re.compile(r'[\w"][^:]*[,;\t][^:]*')
+"""Not indented, with separators and no colon: YAML has no such line, and a CSV begins with one."""
 
 
 def is_yaml(source: Source, sample: str) -> bool:
     lines = [line for line in sample.splitlines()[:200] if line.strip() and line.strip()[0] != "#"]
     entries = sum(_ENTRY.match(line[:200]) is not None for line in lines[:20])
     named = re.search(r"\.ya?ml(\.gz|\.zst)?$", source.name, re.IGNORECASE)
-    return bool(named) or entries > 0.8 * len(lines[:20]) > 1
+    has_headings = any(_HEADINGS.fullmatch(line[:200]) for line in lines[:20])
+    return bool(named) or (entries > 0.8 * len(lines[:20]) > 1 and not has_headings)
 
 
 def read_yaml(source: Source, limits: Limits) -> Any:
