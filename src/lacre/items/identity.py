@@ -6,7 +6,7 @@ It is made from the shuffled item alone: a digest of the source would give the w
 import json
 import re
 
-from lacre.answers.forms import Domain, Form
+from lacre.answers.forms import Form, Kind, Variable
 from lacre.fields import one_line
 from lacre.items.item import Item, Option, digest_of
 from lacre.items.mentions import MENTION
@@ -57,10 +57,10 @@ def identities(item: Item, spec: str = "") -> list[str]:
     """Its `identity`, and then those under which the first release may have stored it.
 
     That took typed labels off an imported item, and respelled "All three" as "Options A, B and D".
-    Its variables had no domain.
+    Its forms had no domains, labels or tolerance, whatever an imported row said of them.
     """
     if item.form:
-        plainer = item.model_copy(update={"form": _without_real_domains(item.form)})
+        plainer = item.model_copy(update={"form": _as_first_released(item.form)})
         return list(dict.fromkeys(map(identity, (item, plainer))))
     labels = typed_labels(item)
     is_labelled = labels and len(labels.places) == len(item.options)
@@ -81,13 +81,14 @@ def with_digests(text: str, item: Item) -> str:
     )
 
 
-def _without_real_domains(form: Form) -> Form:
-    variables = tuple(
-        it.model_copy(update={"domain": None}) if it.domain == Domain.REAL and not it.bounds else it
-        for it in form.variables
-    )
-    parts = tuple(map(_without_real_domains, form.parts))
-    return form.model_copy(update={"variables": variables, "parts": parts})
+def _as_first_released(form: Form) -> Form:
+    older = {
+        "variables": tuple(Variable(name=it.name, positive=it.positive) for it in form.variables),
+        "parts": tuple(map(_as_first_released, form.parts)),
+        "tolerance": "" if form.kind == Kind.NUMBER else form.tolerance,
+        "label": "",
+    }
+    return form.model_copy(update=older)
 
 
 def _respelled(text: str, count: int) -> str:

@@ -66,9 +66,9 @@ def drawn(client, previewed):
 
 
 def held():
-    """Each stored item and the place of its sealed answer, by the item's text."""
+    """Each stored item with options and the place of its sealed answer, by the item's text."""
     found = {}
-    for row in Item.objects.all():
+    for row in (it for it in Item.objects.all() if it.options):
         seal = Seal(digest=row.seal_digest, secret=bytes(row.seal_secret))
         opened = OpenedSeal(seal, row.content_hash, SEALS_KEY)
         (index,) = [n for n in range(len(row.options)) if opened.matches(Choice(index=n))]

@@ -11,7 +11,7 @@ from openpyxl.formatting.rule import Rule
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 
-from lacre.answers.kinds import canonical, written
+from lacre.answers.kinds import forms_of, written
 from lacre.drawing import markup
 from lacre.pages.translation import explain
 from lacre.site.authoring.importing.reading import Upload, read_rows
@@ -65,7 +65,7 @@ def options(row):
 
 
 def seals(row, text):
-    return row.keyed[1] == canonical(written(text), row.draft.item.form)
+    return not set(row.keyed[1]).isdisjoint(forms_of(written(text), row.draft.item.form).tried)
 
 
 def notes_of(data):
@@ -255,7 +255,7 @@ def test_the_columns_of_a_written_answer_are_not_listed_as_discarded():
 @pytest.mark.parametrize(
     ("kind", "answer", "why"),
     [
-        ("number", "7 quokkas", "“…” is not a known constant or function"),
+        ("number", "7 + quokkas", "“…” is not a known constant or function"),
         ("expression", "x + quokkas", "The variables are: x"),
         ("quantity", "7319 s", "“…” does not convert to m"),
         ("tuple of number, text, number", "(7319, quokkas)", "3 parts are needed"),

@@ -83,6 +83,8 @@ def test_the_template_imports(author, language):
     upload(author, template.content)
 
     assert sorted(key().values()) == ["$x$", "24"]
+    kinds = sorted(it.form["kind"] for it in Item.objects.all() if it.form)
+    assert kinds == ["expression", "interval", "matrix", "quantity", "text", "tuple"]
 
 
 def test_an_answer_with_two_readings_is_settled_by_the_file_or_by_asking(author):

@@ -25,9 +25,22 @@ _ASKING = {
     "kind": ("answer kind", "tipo de respuesta", "kind", "tipo"),
     "variables": ("variables", "real variables", "variables reales"),
     "positive": ("positive variables", "variables positivas", "positive", "positivas"),
+    "integers": (
+        "integer variables", "whole number variables", "variables enteras", "integers", "enteras",
+    ),
+    "bounds": ("ranges", "range", "bounds", "rangos", "rango", "cotas"),
     "unit": ("unit", "unidad"),
     "figures": ("significant figures", "cifras significativas", "cifras"),
-}
+    "tolerance": ("tolerance", "tolerancia", "margen"),
+    # In a set of items, "label" is more often the key, and "etiquetas" are tags.
+    "label": ("part labels", "labels", "nombres de las partes", "etiquetas de las partes"),
+    "unknown": ("unknown", "unknowns", "incognita", "incognitas"),
+    "shape": ("shape", "dimensiones", "tamano"),
+    "spellings": (
+        "also accepted", "other spellings", "accepted spellings", "tambien se acepta",
+        "otras grafias",
+    ),
+}  # fmt: skip
 _OPTION = re.compile(
     r"(?:(?:option|opcion|choice|alternativa|answer|respuesta|inciso) ?)?([a-l]|[0-9]{1,2})"
 )
@@ -58,6 +71,16 @@ class Headings:
     def seen(self) -> list[str]:
         """The columns whose words an entrant reads."""
         return [it for it in (self.question, self.option_list, *self.options) if it]
+
+    @property
+    def keys(self) -> list[str]:
+        """The columns that hold an answer."""
+        return [it for it in (self.answer, self.asking.get("spellings")) if it]
+
+    @property
+    def limits(self) -> list[str]:
+        """The columns whose numerals decide which written answers are right."""
+        return [name for part, name in self.asking.items() if part in ("tolerance", "bounds")]
 
     @property
     def used(self) -> set[str | None]:

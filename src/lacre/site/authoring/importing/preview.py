@@ -27,6 +27,7 @@ from lacre.pages.translation import explain
 from lacre.pages.written import understood_html
 from lacre.site.authoring.importing.reading import Row, Upload, read_rows
 from lacre.site.authoring.importing.rows import question_of
+from lacre.site.authoring.importing.written import WrittenKey
 from lacre.tables.text import MIB
 
 CARDS_AT_ONCE = 20
@@ -55,6 +56,7 @@ class Card(Record):
     """In its written order. A plate's bytes are only its name among the preview's plates."""
     right: int | None = Field(default=None, repr=False)
     written: str = Field(default="", repr=False)
+    other_spellings: tuple[str, ...] = Field(default=(), repr=False)
     fixed: tuple[str, ...] = ()
     images_left_out: int = 0
 
@@ -137,6 +139,8 @@ def _card(row: Row, names: dict[Plate, str]) -> Card:
         with suppress(InputError):  # it is reported once the row has its replies
             text = question_of(row.record)
         return Card(place=place, row=name, fault=fault, questions=questions, text=text)
+    key = row.draft.answer
+    written, *others = key.spellings if isinstance(key, WrittenKey) else ("",)
     return Card(
         place=place,
         row=name,
@@ -144,7 +148,8 @@ def _card(row: Row, names: dict[Plate, str]) -> Card:
         questions=questions,
         item=_with_plates_named(shuffle.settled(row.draft.item, row.replies), names),
         right=row.right,
-        written=row.draft.written,
+        written=written,
+        other_spellings=tuple(others),
         fixed=shuffle.fixed_options(row.draft.item, row.replies),
         images_left_out=row.draft.images_left_out,
     )

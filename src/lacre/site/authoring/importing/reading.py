@@ -17,9 +17,12 @@ from lacre.pages.translation import N_, _, explain
 from lacre.site.authoring.importing.answers import Notation, Readings, settle, shared_notations
 from lacre.site.authoring.importing.records import Record, read_records
 from lacre.site.authoring.importing.rows import Draft, Plates, TooManyPlatesError, read_row
+from lacre.site.authoring.importing.written import WrittenKey
 from lacre.site.intake.sealing import NewItem, Submission
 from lacre.tables.bundle import open_bundle
 from lacre.tables.table import listed
+
+Keyed = tuple[NewItem, tuple[bytes, ...]]
 
 _TYPED = "typed"
 _AS_READ: dict[str, str] = {
@@ -63,7 +66,7 @@ class Row:
     draft: Draft | None = None
     right: int | None = None
     """The right option's place in the written order."""
-    keyed: tuple[NewItem, bytes] | None = None
+    keyed: Keyed | None = None
     fault: str = ""
 
     @cached_property
@@ -177,13 +180,23 @@ def _right_option(
         raise
 
 
-def _keyed(row: Row, draft: Draft, shared: set[Notation], upload: Upload) -> tuple[NewItem, bytes]:
-    if isinstance(draft.answer, bytes):
-        item, key = shuffle.settled(draft.item, row.replies), draft.answer
+def _check_labels(row: Row, doubts: list[Doubt], upload: Upload) -> None:
+    row.ask(doubts, upload)
+    if any(doubt.chosen(row.replies) != doubt.default for doubt in doubts):
+        raise InputError(
+            "The names in the answer would give a part of it away. Take them out, or make them "
+            "parts of its own, as in “set of tuples of text, number”."
+        )
+
+
+def _keyed(row: Row, draft: Draft, shared: set[Notation], upload: Upload) -> Keyed:
+    if isinstance(draft.answer, WrittenKey):
+        _check_labels(row, draft.answer.doubts(draft.item.text), upload)
+        item, key = shuffle.settled(draft.item, row.replies), draft.answer.sealed
     else:
         row.right = _right_option(row, draft, draft.answer, shared, upload)
         item, answer = shuffle.shuffled(draft.item, Choice(index=row.right), row.replies)
-        key = canonical(answer, None)
+        key = (canonical(answer, None),)
     filled = [option for option in item.options if option.text or option.plate]
     if len(set(filled)) < len(filled):
         raise InputError("Two options are the same. Change or remove one.")

@@ -17,7 +17,7 @@ from lacre.pages.translation import N_, _
 from lacre.site.authoring.importing.answers import Notation, Readings, readings
 from lacre.site.authoring.importing.headings import Headings, read_headings
 from lacre.site.authoring.importing.records import Record
-from lacre.site.authoring.importing.written import read_written_cells
+from lacre.site.authoring.importing.written import WrittenKey, read_written_cells
 from lacre.site.authoring.limits import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION
 from lacre.tables.bundle import IMAGE_NAME, Bundle
 from lacre.tables.table import cell_text
@@ -44,9 +44,8 @@ class TooManyPlatesError(InputError):
 @dataclass(frozen=True)
 class Draft:
     item: Item
-    answer: Readings | bytes = field(repr=False)  # a written one, in canonical form
+    answer: Readings | WrittenKey = field(repr=False)
     images_left_out: int
-    written: str = field(default="", repr=False)  # a written answer, as it is sealed
     by_typed_label: int | None = field(default=None, repr=False)
     """The option that begins with the answer's letter or number, whatever its column."""
 
@@ -94,7 +93,7 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
     cell = record.cells.get(headings.answer)
     by_program = isinstance(cell, int | float) and not headings.options
     form, answer = None, _text(cell)
-    given: Readings | bytes
+    given: Readings | WrittenKey
     bare = _without_labels(texts) if texts else []
     if texts:
         given = _readings(
@@ -102,7 +101,8 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
         )
     else:
         described = {part: _text(record.cells.get(name)) for part, name in headings.asking.items()}
-        form, answer, given = read_written_cells(described, answer)
+        given = read_written_cells(described, answer)
+        form = given.form
 
     if texts and _is_vision_layout(record, headings, question, images):
         plate, blank = plates.get(images[1]), (Option(),) * len(texts)
@@ -126,7 +126,7 @@ def read_row(record: Record, plates: Plates, notation: Notation | None) -> Draft
     )
     left_out = len(images) - len(shown)
     if form:
-        return Draft(item, given, left_out, written=answer)
+        return Draft(item, given, left_out)
     return Draft(item, given, left_out, by_typed_label=_by_typed_label(answer, texts))
 
 

@@ -75,7 +75,7 @@ class Cell:
         """For a date or a number that is to stand as `text`."""
         value = self.value
         if isinstance(value, time | timedelta):
-            return became_time(column, text, _clock(value)[:2], kinds)
+            return became_time(column, text, _clock(value), kinds)
         if isinstance(value, date):
             # Excel takes 2/35 for February 1935, and then shows no day.
             is_month = value.day == 1 and "d" not in (self.look.code or "d").lower()
@@ -117,6 +117,18 @@ class Cell:
         )
         return whole, unsure_cell(column, question, readings)
 
+    def tolerance(self) -> str:
+        """In full, since a format may round it. A cell that shows 2% holds 0.02."""
+        shown = scripts.as_formula(self.runs())
+        if isinstance(self.value, bool) or not isinstance(self.value, int | float):
+            return shown
+        scale, sign = (100, "%") if "%" in shown else (1, "")
+        if (amount := amount_shown(shown, held(self.value))) is None or _unit(amount):
+            return shown
+        if not amount.rounds(held(self.value)):
+            raise UnshownError(Fault.FORMAT)
+        return formats.in_full(self.value * scale).lower() + sign
+
     def _formatted(self, code: str) -> str | None:
         """A date that cannot be drawn as it was shown is written in full, and `doubt` asks."""
         value = self.value
@@ -133,7 +145,9 @@ class Cell:
 
 def _key_readings(text: str, value: Decimal, whole: str, kind: Kind) -> str | dict[str, Reading]:
     """The key itself, if it shows what it holds. `whole` is `value` as a numeral."""
-    if kind in (Kind.TUPLE, Kind.SET) and "," in text:  # It may be two parts, typed 1,2.
+    if (
+        kind in (Kind.TUPLE, Kind.SET, Kind.MATRIX) and "," in text
+    ):  # It may be two parts, typed 1,2.
         return {"shown": _as_shown(text, text), "held": _as_held(whole)}
     if (amount := amount_shown(text, value)) is None:
         return {"held": _as_held(whole)} if value else whole

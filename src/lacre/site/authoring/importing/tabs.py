@@ -21,6 +21,7 @@ from lacre.site.authoring.importing.unsure import (
     Unsure,
     marks_in,
     marks_of,
+    typed_limit,
     typed_number,
     unsure_cell,
     written_kinds,
@@ -102,7 +103,7 @@ class Tab:
             if len(fonts) > 1 and name in self._headings.seen:
                 self._emphasised.append(self._address(row, name))
         # An answer may be hidden from passers-by, and is meant to be read all the same.
-        if any(it.look.is_hidden for name, it in cells.items() if name != self._headings.answer):
+        if any(it.look.is_hidden for name, it in cells.items() if name not in self._headings.keys):
             self._hidden_rows.append(str(row))
         texts, unsure = self._read(row, cells, held)
         if not self._is_sure:
@@ -130,10 +131,11 @@ class Tab:
     def _read(self, row: int, cells: Mapping[str, Cell], held: Texts) -> tuple[Texts, list[Unsure]]:
         headings, kinds = self._headings, written_kinds(held, self._headings)
         texts, unsure = dict(held), []
+        parts = {name: part for part, name in headings.asking.items()}
         for name, cell in cells.items():
             is_key, text, doubt = name == headings.answer, held[name], None
             try:
-                if is_key and kinds:
+                if kinds and name in headings.keys:
                     text, doubt = cell.written_key(name, kinds)
                 elif is_key:
                     text = cell.prose()
@@ -141,14 +143,15 @@ class Tab:
                     doubt = cell.doubt(name, text := cell.prose(), [])
                 elif cell.look.fault and (kinds or name in headings.images.values()):
                     raise UnshownError(cell.look.fault)
-                elif kinds and name in headings.asking.values() and isinstance(cell.value, str):
-                    is_unit = name == headings.asking.get("unit")
-                    text = (scripts.as_words if is_unit else scripts.as_names)(cell.runs())
+                elif kinds and name in parts:
+                    text = _describing(parts[name], cell, text)
             except UnshownError as error:
                 raise InputError(_REFUSALS[error.fault], cell=self._address(row, name)) from None
             texts[name] = Column.of(name, [text]).cell(0)
             if isinstance(cell.value, str) and (is_key if kinds else name in headings.options):
                 doubt = typed_number(name, texts[name], kinds, self._marks)
+            elif isinstance(cell.value, str) and kinds and name in headings.limits:
+                doubt = typed_limit(name, texts[name], self._marks)
             unsure += [doubt] if doubt else []
         if headings.answer and not kinds:
             # A key that no option shows is a letter, a number, or what an option holds.
@@ -179,6 +182,14 @@ class Tab:
         return f"{self._name}!{get_column_letter(self._columns[name])}{row}"
 
 
+def _describing(part: str, cell: Cell, held: str) -> str:
+    """A cell that says what a written answer must be. `part` is its key in `Headings.asking`."""
+    if part == "tolerance":
+        return cell.tolerance()
+    write = {"unit": scripts.as_words, "bounds": scripts.as_formula}.get(part, scripts.as_names)
+    return write(cell.runs()) if isinstance(cell.value, str) else held
+
+
 def _mark_doubt(texts: Texts, others: Texts, seen: list[str]) -> Iterator[Unsure]:
     """It has no default where a reader used to the other mark would see another number."""
     others = {name: text for name, text in others.items() if text != texts[name]}
@@ -197,7 +208,7 @@ def _mark_doubt(texts: Texts, others: Texts, seen: list[str]) -> Iterator[Unsure
 def _formats_unread(column: str, held: Texts) -> Unsure:
     question = Note(
         "This file's formats cannot be read, so the row has lost any superscript, fraction, "
-        "currency or fixed decimals. Saving it again in a spreadsheet should mend that."
+        "percentage, currency or fixed decimals. Saving it again in a spreadsheet should mend that."
     )
     kept = Reading(Note("It has none of those"), held[column])
     return unsure_cell(column, question, {"held": kept})

@@ -11,7 +11,8 @@ from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
 from lacre.notes import Note
 from lacre.site.authoring.importing.headings import Headings, plain
-from lacre.site.authoring.importing.written import kinds_named, without_currency
+from lacre.site.authoring.importing.kinds import kinds_named
+from lacre.site.authoring.importing.written import without_currency
 from lacre.tables.numbers import DecimalMark
 from lacre.tables.table import Table
 from lacre.terms import Language
@@ -39,7 +40,11 @@ _NUMBERED_DATE = re.compile(
 )
 _IN_BRACKETS = re.compile(r"\(\d[\d.,]*\)")
 _PAIR = re.compile(r"\{?[-−]?\d{1,20},\d{1,20}\}?")
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::00)?(?: AM)?")
+_CLOCK = re.compile(r"(\d{1,4}):(\d\d):(\d\d)(?: AM)?")
+_LISTS = (Kind.TUPLE, Kind.SET, Kind.INTERVAL, Kind.MATRIX)
+_WITHOUT_COMMAS = re.compile(r"\\begin|^[^][]*(?:[<>≤≥]|\\[lg][et])[^][]*$")
+_BRACED_COMMA = re.compile(r"(?<![\d.])(?<!\{,\})[1-9]\d{0,2}\{,\}\d{3}(?![.,]?\d|\{,\})")
+"""LaTeX's 1{,}500, which is one numeral even in a list."""
 
 
 class Reading(NamedTuple):
@@ -111,11 +116,17 @@ def typed_doubts(
 ) -> tuple[Unsure, ...]:
     """For a row of a CSV, which is all that is left of the spreadsheet that it was saved from."""
     kinds = written_kinds(cells, headings)
-    found = (
+    found = [
         _typed_date(name, cells[name], kinds) or typed_number(name, cells[name], kinds, marks)
-        for name in ((headings.answer,) if kinds and headings.answer else headings.options)
-    )
+        for name in (headings.keys if kinds else headings.options)
+    ]
+    found += [typed_limit(name, cells[name], marks) for name in headings.limits if kinds]
     return tuple(filter(None, found))
+
+
+def typed_limit(column: str, text: str, marks: set[str]) -> Unsure | None:
+    """A tolerance or a range, whose numerals matter as a key's do."""
+    return typed_number(column, text, [Kind.EXPRESSION], marks)
 
 
 def typed_number(column: str, text: str, kinds: list[Kind], marks: set[str]) -> Unsure | None:
@@ -128,7 +139,11 @@ def typed_number(column: str, text: str, kinds: list[Kind], marks: set[str]) -> 
         return None
     if kinds in ([Kind.SET], [Kind.SET, Kind.NUMBER]) and "," in marks and _PAIR.fullmatch(text):
         return _one_or_two(column, text)
-    is_list = kinds[:1] in ([Kind.TUPLE], [Kind.SET]) or "(" in text
+    if kinds and (found := _BRACED_COMMA.search(text)):
+        return _marked(column, text, found, "{,}", is_key=True)
+    has_list = bool(kinds) and kinds[0] in _LISTS
+    # An inequality and a LaTeX matrix part their values with other signs than commas.
+    is_list = "(" in text or (has_list and not _WITHOUT_COMMAS.search(text))
     suspects = ["."] if "," in marks else []
     if (";" in text or not is_list) if kinds else "." in marks:
         suspects.append(",")
@@ -136,7 +151,7 @@ def typed_number(column: str, text: str, kinds: list[Kind], marks: set[str]) -> 
         pattern = LIKE_THOUSANDS[mark]
         found = pattern.search(text) if kinds else pattern.fullmatch(without_currency(text))
         if found:
-            return _marked(column, text, found[0], mark, is_key=bool(kinds))
+            return _marked(column, text, found, mark, is_key=bool(kinds))
     return None
 
 
@@ -178,15 +193,17 @@ def became_date(
     return unsure_cell(column, question, readings, default)
 
 
-def became_time(column: str, text: str, pair: tuple[int, int], kinds: list[Kind]) -> Unsure:
+def became_time(column: str, text: str, clock: tuple[int, int, int], kinds: list[Kind]) -> Unsure:
     question = Note(
         "The cell under “{column}” is the time {text}. A spreadsheet makes a time of 3:4. What "
         "did you mean?",
         column=column[:80],
         text=text,
     )
-    hours, minutes = pair
+    hours, minutes, seconds = clock
     ratio = f"{hours}:{minutes}" if _takes_words(kinds) else f"{hours}/{minutes}"
+    if kinds == [Kind.RATIO]:
+        ratio = f"{hours}:{minutes}:{seconds}".removesuffix(":0")
     readings = {"kept": _as_it_stands(text)} if _takes_words(kinds) else {}
     default = "kept" if readings and minutes not in range(1, 10) else None
     readings["ratio"] = Reading(Note("The ratio {text}", text=ratio), ratio)
@@ -228,14 +245,17 @@ def _typed_date(column: str, text: str, kinds: list[Kind]) -> Unsure | None:
     elif (found := _NAMED_DATE.fullmatch(text)) and (number := found[1] or found[3]):
         if month := _MONTH_NUMBERS.get(found[2].lower()):
             return became_date(column, text, (month, int(number)), kinds, is_whole=has_year)
-    elif (found := _CLOCK.fullmatch(text)) and text.count(":") == 2:
-        return became_time(column, text, (int(found[1]), int(found[2])), kinds)
+    elif (found := _CLOCK.fullmatch(text)) and (found[3] == "00" or kinds == [Kind.RATIO]):
+        hours, minutes, seconds = map(int, found.groups())
+        # 12:15:20 is a ratio as it stands, and 3:04:00 is not what anyone typed.
+        if found[3] == "00" or "AM" in text:
+            return became_time(column, text, (hours, minutes, seconds), kinds)
     return None
 
 
-def _marked(column: str, text: str, numeral: str, mark: str, *, is_key: bool) -> Unsure:
+def _marked(column: str, text: str, found: re.Match[str], mark: str, *, is_key: bool) -> Unsure:
     """The choice holds for every such numeral in the cell."""
-    pattern = LIKE_THOUSANDS[mark]
+    pattern, numeral = found.re, found[0]
     question = Note(
         "The cell under “{column}” has {text}, which may be thousands or decimals. Which is it?",
         column=column[:80],

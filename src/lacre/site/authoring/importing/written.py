@@ -3,118 +3,75 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from lacre.answers.exact import lists
-from lacre.answers.exact.chains import without_label
-from lacre.answers.exact.notation import unified
 from lacre.answers.forms import Form, Kind
-from lacre.answers.kinds import canonical, written
+from lacre.answers.kinds import written
+from lacre.doubts import Doubt
 from lacre.errors import InputError
+from lacre.notes import Note
 from lacre.pages.translation import _
-from lacre.site.authoring.forms.written import SIMPLE_KINDS, Part, form_of
-from lacre.site.authoring.importing.headings import plain
+from lacre.site.authoring.importing.asking import form_asked
+from lacre.site.authoring.importing.kinds import kinds_named
+from lacre.site.intake.sealing import key_forms
 
-_KINDS = {
-    "number numbers numero numeros": Kind.NUMBER,
-    "expression expressions expresion expresiones": Kind.EXPRESSION,
-    "quantity quantities cantidad cantidades": Kind.QUANTITY,
-    "text texts texto textos": Kind.TEXT,
-    "tuple tuples tupla tuplas": Kind.TUPLE,
-    "set conjunto": Kind.SET,
-}
-_BY_WORD = {word: kind for words, kind in _KINDS.items() for word in words.split()}
-_LINKS = ("of", "de", "and", "y")
-# Each column that describes a part: the kind that needs it, and what divides it among the parts.
-_DESCRIBING = {
-    "variables": (Kind.EXPRESSION, r"\|"),
-    "positive": (Kind.EXPRESSION, r"\|"),
-    "unit": (Kind.QUANTITY, "[|;,]"),
-    "figures": (Kind.QUANTITY, "[|;,]"),
-}
-_OF_THE_FORM = ("count", "variables", "wanted")
+_OF_THE_FORM = ("columns", "count", "most", "rows", "variables", "wanted")
 """The values in the grammar's errors that come from the form. Any other may be the answer's."""
 # What a spreadsheet makes of 1/2. Read as arithmetic, it would seal a wrong number.
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-](?:\d\d){1,2}|\d\d?-[A-Za-z]{3}")
 _POWER = re.compile("[0-9][⁰¹²³⁴-⁻ⁿ]")
 
 
-def read_written_cells(cells: Mapping[str, str], answer: str) -> tuple[Form, str, bytes]:
-    """The form, the text that is sealed and its canonical form. `cells` are by `Part`'s names."""
-    given = written(answer)
-    if given is None:
+@dataclass(frozen=True)
+class WrittenKey:
+    form: Form
+    spellings: tuple[str, ...] = field(repr=False)
+    """The answer, and then a text's other spellings."""
+    sealed: tuple[bytes, ...] = field(repr=False)
+    lent_labels: tuple[str, ...] = field(repr=False)
+    """Those that the form has from the answer, and from no column."""
+
+    def doubts(self, question: str) -> list[Doubt]:
+        """The names in `Fe = 56, Cu = 64` may be half the answer, unless the question has them."""
+        words = set(re.findall(r"[^\W_]+", question))
+        if all(words.issuperset(re.findall(r"[^\W_]+", it)) for it in self.lent_labels):
+            return []
+        asked = Note(
+            "Entrants will be told the names in this answer: {names}. Do they give anything away?",
+            names=", ".join(self.lent_labels),
+        )
+        choices = {"told": Note("No, tell them"), "secret": Note("Yes: I will correct the file")}
+        return [Doubt("labels", asked, choices, "told")]
+
+
+def read_written_cells(cells: Mapping[str, str], answer: str) -> WrittenKey:
+    """`cells` are by `Headings.asking`. An imported item is in no test, so it has no language."""
+    kinds = kinds_named(cells["kind"])
+    if (given := written(answer)) is None:
         raise InputError("The answer is missing.")
-    kind, inner = _kinds(cells["kind"], answer)
-    form = form_of(kind, _parts(inner, cells))
-    if kind != Kind.TEXT and _DATE.fullmatch(answer):
+    form, lent = form_asked(cells, given)
+    others = list(filter(None, map(written, re.split(r"[|\n]", cells.get("spellings", "")))))
+    if others and form.kind != Kind.TEXT:
+        raise InputError(
+            "Only a text has other accepted spellings. Any other answer is accepted however its "
+            "value is written. Empty that cell."
+        )
+    if form.kind != Kind.TEXT and _DATE.fullmatch(answer):
         raise InputError("The answer has turned into a date. Format its column as text.")
-    if set(inner) == {Kind.TEXT} and _POWER.search(answer):
+    spellings = tuple(it.text for it in (given, *others))
+    if set(kinds) - {Kind.TUPLE, Kind.SET} == {Kind.TEXT} and any(map(_POWER.search, spellings)):
         raise InputError(
             "In a text, a raised figure counts as an ordinary one: 10² would be sealed as 102. "
             "Make its kind a number or an expression, or write the power with ^."
         )
-    if kind == Kind.NUMBER and "$" not in answer:  # The grammar passes over only that currency.
-        given = written(without_currency(answer)) or given
     try:
-        return form, given.text, canonical(given, form)
+        return WrittenKey(form, spellings, key_forms([given, *others], form), tuple(lent))
     except InputError as error:
         raise _unreadable(error) from None
 
 
-def kinds_named(cell: str) -> list[Kind]:
-    """Those of "set of texts", in order. Empty if a word is no kind."""
-    words = [it for it in plain(re.sub("[()]", " ", cell)).split() if it not in _LINKS]
-    if not all(word in _BY_WORD for word in words):  # What is in brackets may be a remark.
-        words = [it for it in plain(cell).split() if it not in _LINKS]
-    return [_BY_WORD[word] for word in words] if all(it in _BY_WORD for it in words) else []
-
-
 def without_currency(text: str) -> str:
     return "".join(it for it in text if unicodedata.category(it) != "Sc").strip()
-
-
-def _kinds(cell: str, answer: str) -> tuple[Kind, list[Kind]]:
-    """The whole's, and each part's. Where a tuple's parts are all alike, the answer counts them."""
-    if not (named := kinds_named(cell)):
-        raise InputError("The kind is one of: number, expression, quantity, text, tuple or set.")
-    kind, *inner = named
-    of_tuples = kind == Kind.SET and inner[:1] == [Kind.TUPLE]
-    inner = inner[of_tuples:]
-    if not set(inner) <= set(SIMPLE_KINDS) or (inner and kind in SIMPLE_KINDS):
-        raise InputError(
-            "Only a tuple or a set has parts. Write its kind like “set of texts”, “tuple of "
-            "number, text” or “set of tuples of number, text”."
-        )
-    inner = inner or [kind if kind in SIMPLE_KINDS else Kind.NUMBER]
-    if (kind == Kind.TUPLE or of_tuples) and not inner[1:]:
-        try:
-            text = without_label(unified(answer)) if answer.count("=") == 1 else unified(answer)
-            if of_tuples:
-                text = next(iter(lists.set_members(text, of_tuples=True, of_words=False)), "")
-        except InputError as error:
-            raise _unreadable(error) from None
-        count = len(lists.separated(text[1:-1] if lists.brackets_around(text) else text))
-        inner *= max(count, 2)
-    return kind, inner
-
-
-def _parts(kinds: list[Kind], cells: Mapping[str, str]) -> list[Part]:
-    """A describing cell holds one entry for all the parts that need it, or one for each."""
-    described: list[dict[str, str]] = [{"kind": kind} for kind in kinds]
-    for name, (kind, divider) in _DESCRIBING.items():
-        needing = [part for part in described if part["kind"] == kind]
-        entries = re.split(divider, cells.get(name, ""))
-        if len(entries) == 1:
-            entries *= len(needing)
-        elif len(entries) == len(described):
-            needing = described
-        elif needing and len(entries) != len(needing):
-            raise InputError(
-                "Give the variables, the unit and the figures once for all the parts, or once for "
-                "each part with | between them."
-            )
-        for part, entry in zip(needing, entries, strict=False):
-            part[name] = entry.strip()
-    return [Part(**part) for part in described]
 
 
 def _unreadable(error: InputError) -> InputError:
