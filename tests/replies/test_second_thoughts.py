@@ -71,7 +71,7 @@ def test_a_denied_option_is_not_read(reply, expected):
         ("Answer: I cannot tell", WORD, "I cannot tell"),
         ("Answer: there is no telling", COUNT, "no telling"),
         ("\\boxed{6}, or 7 with the lid.", COUNT, "7 with the lid"),
-        ("Answer: 3 m\nQuise decir 2,5 m", item_with(form=quantity("m", 2)), "2,5 m"),
+        ("Answer: 3 m\nDejémoslo en 2,5 m", item_with(form=quantity("m", 2)), "2,5 m"),
         ("Answer: 2x\n- 1", item_with(form=expression("x")), "- 1"),
     ],
 )
@@ -174,13 +174,7 @@ def test_a_written_entry_of_a_list_is_in_doubt_if_more_follows():
 @pytest.mark.parametrize(
     ("said", "quoted"),
     [
-        (r"-\boxed{9}", r"-\boxed{9}"),
-        (r"2\boxed{\frac{1}{2}}", r"2\boxed"),
-        (r"So it is $3 \times \boxed{9}$.", r"\times"),
-        (r"\boxed{6} million", "million"),
-        (r"$\boxed{6}$ millones", "millones"),
         (r"\boxed{25}\%", "%"),
-        (r"$\boxed{4}\pi$", r"\pi"),
         ("6[2]", "[2]"),
         ("9 (3 × 3)", "(3 × 3)"),
         (r"- \boxed{9}", None),
@@ -194,6 +188,24 @@ def test_a_written_answer_is_in_doubt_if_less_or_more_than_it_was_read(said, quo
 
     assert list(pasted.answers) == [1, 2]
     assert [quoted in str(it) for it in pasted.doubts.values()] == ([True] if quoted else [])
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        r"-\boxed{9}",
+        r"2\boxed{\frac{1}{2}}",
+        r"So it is $3 \times \boxed{9}$.",
+        r"\boxed{6} million",
+        r"$\boxed{6}$ millones",
+        r"$\boxed{4}\pi$",
+    ],
+)
+def test_a_box_that_holds_only_a_piece_of_the_value_is_quoted_and_not_read(said):
+    pasted = read_with_doubts(f"1. {said}\n2. A", {1: COUNT, 2: PLATE})
+
+    assert list(pasted.answers) == [2]
+    assert [said in str(it) for it in pasted.doubts.values()] == [True]
 
 
 @pytest.mark.parametrize("answers", ANSWERED)

@@ -42,7 +42,7 @@ class Reading:
     doubt: Note | None = field(default=None, compare=False)
     """Why the answer may not be what was meant."""
     before: str = field(default="", compare=False, repr=False)
-    """The sentence up to a stated choice, or the line up to a written answer's box."""
+    """The sentence up to a stated choice."""
     after: str = field(default="", compare=False, repr=False)
     """All from a stated choice on, or all that follows a written answer."""
 

@@ -15,8 +15,8 @@ from lacre.replies.choice import Ground, Reading
 from lacre.replies.labels import NOUN, Reply
 from lacre.replies.numbering import ITEM
 from lacre.replies.prose import LONGEST_SENTENCE, Prose, excerpt, sentences, to_prose
+from lacre.replies.values import is_read, is_wordy
 from lacre.replies.wording import Options, Words, is_negative, words
-from lacre.replies.written import is_read, is_wordy
 
 # A change of mind is brief. In a sentence of more words than this, a bare number is a quantity.
 _SHORT = 12
@@ -54,14 +54,7 @@ _EITHER = re.compile(r"\b(?:or|o)\b")
 _THOUGH = cues.phrases(r"\b(?:(?:al)?though|however|aunque)\b")
 _TITLE = cues.phrases(r"(?:[^\W\d]{1,20} ){0,3}[^\W\d]{2,20}:|(?:page|página) \d{1,3}")
 _CLAUSE_END = re.compile(r"[.,;:!?)](?: |$)")
-# A sign or a numeral that touches a box, or an operator. A dash and a space may be a bullet.
-_INTO_A_BOX = re.compile(
-    r"(?:[-−±\d}]|(?:[+×·/^√]|\\(?:times|cdot|pm|[dt]?frac\{|sqrt\{?)|\}\{|\^\{|\d -) ?)\Z"
-)
-_SCALES = cues.phrases(
-    r"[ \\]{0,3}(?:[%‰π]|mil\b|(?:pi|per ?cent|por ciento|hundred|thousand|(?:m|b|tr)illi?[oó]n"
-    r"|dozen|docena|squared|cubed|al cuadrado|al cubo|and a half|y medi[oa])(?:e?s|ths?)?\b)"
-)
+_PER_CENT = cues.phrases(r"[ \\]{0,3}(?:[%‰]|per ?cent\b|por ciento)")
 _FOOTNOTE = re.compile(r"(?<=[\w)}$.]) ?\[\d{1,3}\]\Z")
 _GLOSS = re.compile(r"(?<=[\d}$%]) \([^()]{1,200}\)\Z")
 
@@ -122,10 +115,9 @@ def _follows(text: str) -> Note:
 
 def _in_part(reading: Reading, form: Form) -> Note | None:
     """A box may hold less than the answer, and a line may hold more."""
-    answer, before = str(reading.answer), reading.before[-20:]
-    after = reading.after.partition("\n")[0][:40]
-    if _INTO_A_BOX.search(before) or _SCALES.match(to_prose("." + after).text, 1):
-        said = f"{before}\\boxed{{{answer}}}{after}"
+    answer, after = str(reading.answer), reading.after.partition("\n")[0][:40]
+    if _PER_CENT.match(to_prose("." + after).text, 1):
+        said = f"\\boxed{{{answer}}}{after}"
         return Note("Only the box was read, in “{words}”", words=excerpt(said))
     is_a_value = form.kind in (Kind.NUMBER, Kind.QUANTITY)
     if extra := _FOOTNOTE.search(answer) or (is_a_value and _GLOSS.search(answer)):

@@ -1,12 +1,11 @@
 """A whole reply against an open written key."""
 
-import re
 from typing import NamedTuple
 
 from lacre.answers.exact.comparing import answers_key, form_of_key
+from lacre.answers.forms import Form, Kind
 from lacre.errors import InputError
 from lacre.replies.written import find_written
-from lacre.terms import Language
 
 
 class Marked(NamedTuple):
@@ -32,8 +31,16 @@ def find_and_mark(reply: str, key: str) -> Marked:
     try:
         form = form_of_key(key)
     except InputError:
+        # Its bare text may still be matched, but to differ from that proves nothing.
+        answer, is_right = _marked(reply, key, Form(kind=Kind.NUMBER))
+        return Marked(answer, is_right or None)
+    return _marked(reply, key, form)
+
+
+def _marked(reply: str, key: str, form: Form) -> Marked:
+    found = find_written(reply, form)
+    if found.answer is None:
         return Marked(None, None)
-    if (answer := find_written(reply, form).answer) is None:
-        return Marked(None, None)
-    language = Language.SPANISH if re.search(r"(?i)\brespuesta\b", reply) else None
-    return Marked(answer, answers_key(answer, key, language))
+    is_right = answers_key(found.answer, key, found.language)
+    # A sentence in which no value was found is unread, even if the grammar takes it for a text.
+    return Marked(found.answer, is_right or None if found.is_prose else is_right)

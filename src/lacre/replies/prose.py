@@ -14,7 +14,14 @@ LONGEST_SENTENCE = 600
 READ_AT_EACH_END = 50_000
 
 _THOUGHT = "(?:think|thinking|thought|reasoning|scratchpad)"
-_THOUGHT_TAG = re.compile(rf"<(/?){_THOUGHT}>|\[(/?)THINK\]", re.IGNORECASE)
+_THOUGHT_TAG = re.compile(
+    rf"<(?:\w{{1,12}}:)?{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>"
+    r"|<\|channel\|>analysis|<\|channel>thought"
+    rf"|(?P<closing></(?:\w{{1,12}}:)?{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>"
+    # A server that strips the special tokens of "harmony" leaves their words run together.
+    r"|<\|channel\|>final(?:<\|message\|>)?|assistantfinal|<channel\|>)",
+    re.IGNORECASE,
+)
 _INVISIBLE = re.compile(r"[\u200b-\u200f\ufeff]")
 _CITATION = re.compile(
     r"\\?\[cite\\?_(?:start|end)\\?\]"
@@ -149,7 +156,7 @@ def _spoken(reply: str) -> list[tuple[int, int]]:
     kept: list[tuple[int, int]] = []
     start, thinking = 0, False
     for tag in _THOUGHT_TAG.finditer(reply):
-        closing = bool(tag[1] or tag[2])
+        closing = bool(tag["closing"])
         if closing and not thinking:
             kept.clear()
         elif not closing and not thinking:

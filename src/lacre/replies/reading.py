@@ -35,8 +35,12 @@ def read_block(text: str, wanted: Options | Form) -> Reading:
         return Reading(None, Ground.STATED)
     if isinstance(wanted, Options):
         return read_choice(text, wanted)
-    answer, before, after = find_written(text, wanted)
-    return Reading(answer, Ground.STATED if answer else None, before=before, after=after)
+    found = find_written(text, wanted)
+    if found.doubt:
+        doubt = Note("The answer may not be meant as final: “{words}”", words=excerpt(found.doubt))
+        return Reading(found.answer, Ground.STATED, doubt, after=found.after)
+    ground = Ground.IMPLIED if found.is_implied else Ground.STATED
+    return Reading(found.answer, ground if found.answer else None, after=found.after)
 
 
 def read_pasted(reply: str, items: Mapping[int, Item]) -> dict[int, int | str]:

@@ -1,5 +1,7 @@
-"""The written answer in a reply: its last \\boxed{}, or its last answer line.
+"""The written answer that a reply finally commits to.
 
+Its statements are weighed in order, each against the answer that stands so far. A reply that has
+none is read only if it is nothing but an answer, or closes with a sentence that gives one value.
 The text is taken as the model wrote it. Whether it can be read is for marking to say.
 """
 
@@ -7,27 +9,57 @@ import re
 from typing import NamedTuple
 
 from lacre.answers.forms import Form, Kind
-from lacre.answers.kinds import canonical, written
+from lacre.answers.kinds import written
 from lacre.errors import InputError
-from lacre.replies.cues import ANSWER
-from lacre.replies.prose import READ_AT_EACH_END, aloud
+from lacre.replies import cues, revisions
+from lacre.replies.passages import Passage, undecorated
+from lacre.replies.prose import LONGEST_SENTENCE, READ_AT_EACH_END, aloud
+from lacre.replies.standing import Standing, standing_answer
+from lacre.replies.statements import Mark, statements
+from lacre.replies.values import is_read, is_wordy, picked_value, value_in
+from lacre.terms import Language
 
-_BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
-_BRACE = re.compile(r"\\.|[{}]")
-_LINE = re.compile(
-    rf"\b{ANSWER}[*_ ]{{0,4}}(?:is |es )?[:：=][*_]{{0,3}}|^#+ {ANSWER}$", re.I | re.M
-)
-_SENTENCE = re.compile(rf"\b{ANSWER} (?:correcta )?(?:is|es) ", re.IGNORECASE)
-_DISPLAYED = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]", re.DOTALL)
 _LONGEST_BARE = 200
-_MOST_BARE_WORDS = 4
+_END_OF_TURN = re.compile(
+    r"<\|(?:im_end|endoftext|eot_id|end_of_text|end|return|end_of_solution)\|>|</s>|<end_of_turn>"
+    r"|<｜end▁of▁sentence｜>"
+)
+_NEW_QUESTION = re.compile(
+    r"^[#*\[ ]{0,8}(?:(?:New |Next )?(?:Question|Problem|Exercise|Pregunta|Problema|Ejercicio)|Q"
+    r"|Human|User|Instruction)(?: ?\d{1,3})?(?:[*\]]{0,2}[:.]|\]|\**$)\**\s{0,4}"
+    r"(?=[^a-z\s](?:[^\n]{15}|[^\n]{0,15}\?))",
+    re.MULTILINE,
+)
+_CONCLUSION = cues.phrases(
+    r"\W{0,6}(?:therefore|thus|hence|so|consequently|in (?:conclusion|summary|total)|conclusion"
+    r"|por (?:lo )?tanto|por consiguiente|en (?:resumen|conclusi[oó]n|total)|as[ií] que)\b"
+    r"(?! far| (?:now|first|next)\b)"
+)
+_UNFINISHED = cues.phrases(
+    r"\b(?:(?:we|I) (?:\w+ )?(?:need|must|have to|will|should|want|try)|to (?:check|consider|try)"
+    r"|so far|now|next|debemos|hay que|falta|ahora)\b"
+)
+_AMENDMENT = cues.phrases(
+    r"\b(?:(?:it|that)(?:'s| is| should be| must be)|I meant?|make (?:that|it)|quise decir"
+    r"|debería ser|en realidad,? (?:es|son))(?: actually)?:? "
+)
+_SPANISH = cues.phrases(
+    r"\b(?:respuestas?|resultado|por (?:lo )?tanto|por consiguiente|así que|en conclusión)\b"
+)
 
 
 class Found(NamedTuple):
     answer: str | None
-    before: str
-    """The line up to its box, if it is in one."""
-    after: str
+    after: str = ""
+    """All that follows the answer."""
+    doubt: str = ""
+    """The words that hedge the answer or take it back."""
+    is_implied: bool = False
+    """By a closing sentence, with nothing to mark it as the answer."""
+    is_prose: bool = False
+    """It is words in which no one value was found."""
+    language: Language | None = None
+    """Spanish if the words that give the answer are."""
 
 
 def read_written(reply: str, form: Form) -> str | None:
@@ -35,70 +67,105 @@ def read_written(reply: str, form: Form) -> str | None:
 
 
 def find_written(reply: str, form: Form) -> Found:
-    """Of a box and an "Answer:" line, the later one counts."""
-    text, before = aloud(reply)[-READ_AT_EACH_END:], ""
-    boxes, lines = list(_BOX.finditer(text)), list(_LINE.finditer(text))
-    if boxes and not (lines and lines[-1].start() > boxes[-1].start()):
-        answer, after = _boxed(text, boxes, form)
-        before = _BOX.split(text[: boxes[-1].start()].rpartition("\n")[2], maxsplit=1)[0]
-    elif cues := lines or list(_SENTENCE.finditer(text)):
-        answer, after = _following(text[cues[-1].end() :])
-    else:
-        answer, after = text if _is_bare(text.strip(), form) else "", ""
-    return Found(_as_answer(answer), before, after)
+    own, run_on = _own_turn(aloud(reply))
+    passage = Passage(own[-READ_AT_EACH_END:])
+    text = passage.text
+    standing = standing_answer(passage, form)
+    is_implied = False
+    if standing is None or (standing.is_prose and not standing.is_torn):
+        if bare := _bare(text, form):
+            return Found(_as_answer(bare), run_on)
+        closing = _closing(passage, form)
+        standing, is_implied = closing or standing, closing is not None
+    if standing is None:
+        return Found(None)
+    lead = text[max(0, standing.start - 20) : standing.start].rpartition("\n")[2]
+    words = lead + text[standing.start : standing.end + LONGEST_SENTENCE]
+    if amended := _amended(standing, passage, form):
+        return Found(_as_answer(amended), run_on, doubt=words)
+    if standing.is_torn or _is_undone(standing, passage, form):
+        return Found(None, doubt=words)
+    cue = text[max(0, standing.start - 80) : standing.end]
+    language = Language.SPANISH if _SPANISH.search(cue) else None
+    after = text[standing.end :] + run_on
+    return Found(_as_answer(standing.text), after, "", is_implied, standing.is_prose, language)
 
 
-def _boxed(text: str, boxes: list[re.Match[str]], form: Form) -> tuple[str, str]:
-    """Boxes on one line are the parts of one answer, or a hedge that no single value matches."""
-    line_start = text.rfind("\n", 0, boxes[-1].start())
-    contents, end = [], 0
-    for box in boxes:
-        if box.start() > line_start and box.start() >= end:
-            end = _closing(text, box.end())
-            contents.append(text[box.end() : end].strip())
-    if end == len(text):  # never closed
-        return "", ""
-    content = "; ".join(contents if form.kind == Kind.TUPLE else dict.fromkeys(contents))
-    line = text[end + 1 :].partition("\n")[0]
-    tail = re.sub(r"\\[)\]]|[$*]", "", line).strip(" .")
-    has_unit = form.kind == Kind.QUANTITY and 0 < len(tail) <= 40
-    if has_unit and is_read(f"{content} {tail}", form):
-        return f"{content} {tail}", text[end + 1 + len(line) :]
-    return content, text[end + 1 :]
+def _own_turn(text: str) -> tuple[str, str]:
+    """A model that is not stopped may go on to set itself another question, and answer that."""
+    opening = text[:READ_AT_EACH_END]
+    stops = sorted(it.span() for p in (_END_OF_TURN, _NEW_QUESTION) for it in p.finditer(opening))
+    if not stops:
+        return text, ""
+    said = [it.start for it in statements(Passage(opening))]
+    for start, end in stops:
+        if (said and said[0] < start) or not text[end : end + LONGEST_SENTENCE].strip():
+            return text[:start], _END_OF_TURN.sub("\n", text[start:])
+    return text, ""
 
 
-def _closing(text: str, start: int) -> int:
-    depth = 1
-    for found in _BRACE.finditer(text, start):
-        depth += (found[0] == "{") - (found[0] == "}")
-        if not depth:
-            return found.start()
-    return len(text)
+def _bare(text: str, form: Form) -> str | None:
+    """A reply with no cue that is an answer and nothing else."""
+    if len(text := text.strip()) > _LONGEST_BARE or "\n" in Passage(text).masked:
+        return None
+    bare = undecorated(text)
+    return bare if not is_wordy(bare, form) and is_read(bare, form) else None
 
 
-def _following(text: str) -> tuple[str, str]:
-    text = text.strip()
-    if displayed := _DISPLAYED.match(text):
-        return displayed[1] or displayed[2], text[displayed.end() :]
-    sentence = re.split(r"\n|(?<=[^.]\.) (?=[A-ZÁÉÍÓÚ][a-z ])", text, maxsplit=1)[0]
-    return sentence.strip().removesuffix(".").strip("*_` "), f"\n{text[len(sentence) :]}"
+def _closing(passage: Passage, form: Form) -> Standing | None:
+    """The last sentence, if it is whole and has one value in bold, or concludes with one."""
+    text = passage.text
+    spans = [it for it in passage.sentences_from(0) if not _is_courtesy(text[it[0] : it[1]])]
+    if not spans:
+        return None
+    start, end = spans[-1]
+    sentence = text[start:end]
+    is_a_step = re.match(r"\W{0,4}(?:\d+[.)] |step|paso)|[-*•#|]+ ", sentence, re.IGNORECASE)
+    if len(sentence) > LONGEST_SENTENCE or is_a_step or not revisions.is_whole(sentence):
+        return None
+    if _UNFINISHED.search(sentence) or revisions.CHECKS.search(sentence):
+        return None
+    value = picked_value(sentence, form, only_bold=not _CONCLUSION.match(sentence))
+    if value is None or not is_read(value.text, form):
+        return None
+    return Standing((value.text,), Mark.SENTENCE, start, start + value.end)
 
 
-def _is_bare(text: str, form: Form) -> bool:
-    """A reply with no cue counts only if it is an answer and nothing else."""
-    is_short = "\n" not in text and len(text) <= _LONGEST_BARE and not is_wordy(text, form)
-    return is_short and is_read(text, form)
+def _is_courtesy(sentence: str) -> bool:
+    """As is a parting "Anything else?", which names no value and takes nothing back."""
+    is_an_offer = re.fullmatch(r"\D*\b(?:you|te|algo)\b\D*\?", sentence)
+    return bool(cues.COURTESY.match(sentence) or is_an_offer) and not cues.TURN.search(sentence)
 
 
-def is_wordy(text: str, form: Form) -> bool:
-    return form.kind == Kind.TEXT and len(text.split()) > _MOST_BARE_WORDS
+def _amended(standing: Standing, passage: Passage, form: Form) -> str | None:
+    """The value of a closing "Wait, it should be 6"."""
+    later = passage.sentences_from(standing.end)
+    if not later or form.kind == Kind.TEXT:
+        return None
+    start, end = later[-1]
+    cue = _AMENDMENT.search(passage.text, max(start, end - LONGEST_SENTENCE), end)
+    if not cue or not revisions.takes_a_turn(passage.text[standing.end : cue.end()]):
+        return None
+    before, said = passage.text[start : cue.start()], passage.text[cue.end() : end]
+    value = value_in(said, form)
+    is_firm = revisions.link(before, before) != revisions.Link.RIVALS and not value.is_picked
+    is_alone = not revisions.offers_a_rival(value.text, said[value.end :], form)
+    return value.text if is_firm and is_alone and is_read(value.text, form) else None
 
 
-def is_read(text: str, form: Form) -> bool:
-    try:
-        return bool((answer := written(text)) and canonical(answer, form))
-    except InputError:
-        return False
+def _is_undone(standing: Standing, passage: Passage, form: Form) -> bool:
+    text, end = passage.text, standing.end
+    rest = text[end : min(passage.sentence_end(end), end + LONGEST_SENTENCE)]
+    # "So the answer is 12", in the midst of working that never ends, was a thought in passing.
+    is_set_apart = f"\n{text[: standing.start]}".endswith(("\nThe ", "\nLa "))
+    is_followed = len(text) - end > LONGEST_SENTENCE
+    is_in_passing = standing.mark == Mark.SENTENCE and is_followed and not is_set_apart
+    return (
+        rest.strip("$*\\)] ").startswith("?")
+        or (is_in_passing and not revisions.is_whole(text))
+        or revisions.offers_a_rival(standing.text, rest, form)
+        or revisions.is_taken_back(standing.text, passage, end)
+    )
 
 
 def _as_answer(text: str) -> str | None:

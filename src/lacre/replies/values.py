@@ -1,0 +1,224 @@
+"""The value in a phrase that gives an answer, without the clauses and the words around it.
+
+Only prose is cut away. Labels, money, nouns and chains of equals are the grammar's to read.
+"""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from lacre.answers.forms import Form, Kind
+from lacre.answers.kinds import canonical, forms_of, written
+from lacre.errors import InputError
+from lacre.replies.cues import phrases
+from lacre.replies.passages import BOLD, COPULA, MASK, as_words, masked, undecorated
+from lacre.replies.prose import LONGEST_SENTENCE
+from lacre.terms import Language
+
+SEVERAL = (Kind.TUPLE, Kind.SET, Kind.INTERVAL, Kind.MATRIX)
+"""The kinds whose answer may come in pieces."""
+
+ROUGHLY = r"(?:approximately|approx\.|about|around|roughly|aproximadamente|unos|unas|≈|\\approx)"
+SCALE = (
+    r"(?:(?:mil\b|hundred|thousand|(?:m|b|tr)illi?[oó]n|dozen|docena|third|quarter|tenth|squared"
+    r"|cubed|factorial|pi|al cuadrado|al cubo|and a half|y medi[oa])(?:e?s|ths?)?\b)"
+)
+"""Words after a number that make it another number."""
+
+_MOST_BARE_WORDS = 4
+_CLAUSE = phrases(
+    r",? (?:because|since|porque|ya que|pues(?:to que)?|dado que|which|lo (?:que|cual)"
+    r"|as (?:required|expected|desired|shown)|rather than|instead of|en (?:lugar|vez) de)\b"
+    r"|[,;] (?:as|so|where|with|given|i\.e\.|that is|and (?:this|that|it|not)|not|no|como|donde"
+    r"|es decir|así que|[a-z]{2,20}(?:ing|ed|ndo))(?!\w)"
+    r"| ?— ?(?=[^\W\d_]{2})| [-–] (?=[^\W\d_]{2,20} [^\W\d_]{2})"
+    r"| [*_]?\((?=[^()]{0,200}?(?:[^\W\d_]{2,20}[ ,:]|\w\.\w\.|≈)|[a-z]{5,20}\))"
+)
+_FILLER = phrases(
+    rf"\A(?:[ ,:]*(?:{ROUGHLY}|therefore|thus|then|indeed|simply|just|exactly|actually|still"
+    r"|equal to|entonces|por (?:lo )?tanto|exactamente|igual a)(?![a-z]))*[ ,:]*"
+)
+_WORD = r"[^\W\d_]"
+_PROSE = re.compile(rf"(?<![\\\w]){_WORD}{{2,}},? (?:{_WORD}{{2}}|[$*]{{0,3}}[-\d{MASK}])")
+_NUMERAL = r"(?:[-−+]?(?:\\?\$|[€£])?[-−]?\.?\d(?:[\d/:^]|[.,](?=\d)| (?=\d{3}\b|\d+/\d))*+[%°]?)"
+_SUM = rf"{_NUMERAL}(?: ?[-+*/×x÷=] ?{_NUMERAL})*+"
+_VALUE = re.compile(rf"{MASK}+|(?<![\w.])(?:{_WORD} ?= ?)?{_SUM}(?![\w(√π!])")
+_NOUNS = re.compile(rf"(?: (?:°|[°µ]?{_WORD})[\w/^·°-]{{0,20}}){{0,4}}")
+_LINKING = phrases(
+    r" (?:in(?= \w)|on|at|as|to|of|for|from|by|with|and|or|an?|the|is|are|that|than|when|if|after"
+    r"|before|each|every|en|de|del|por|para|al|con|y|o|que|es|son|cada|el|la|los|las)\b"
+)
+_TYPESET = re.compile(r"\\text\w*\{([^{}]*)\}|\\[,; ]")
+_AFTER_A_COPULA = phrases(rf"\b{COPULA}[:\s]+(?:{ROUGHLY} |exactly )?\Z")
+_QUALIFIED = phrases(
+    r"\b(?:than|least|most|over|under|above|below|up to|between|half|twice|double|negative|minus"
+    r"|plus|times|(?:root|half|third|square|cube|multiple|factor|power|reciprocal|log) of|by|step"
+    r"|case|option|equation|figure|m[aá]s de|menos(?: de)?|mitad de|ra[ií]z de|entre|paso|caso)"
+    r" \Z"
+)
+_UNSURE = phrases(
+    r"\b(?:not|no|never|cannot|unable|if|unless|whether|either|or|maybe|perhaps|might|may|suppose"
+    r"|assum\w+|but|let|si|o|ni|quiz[aá]s?|tal vez|pero|supon\w+)\b|n't\b|\?"
+)
+
+
+class Value(NamedTuple):
+    text: str
+    end: int
+    """Where it stops in the phrase."""
+    is_picked: bool = False
+    """From among the words of a sentence."""
+    is_prose: bool = False
+    """No value was found, and `text` is the whole phrase."""
+
+
+def value_in(phrase: str, form: Form) -> Value:
+    """Of the words that follow "Answer:" or "the answer is"."""
+    claim = _claim(phrase)
+    whole = undecorated(_FILLER.sub("", undecorated(claim)))
+    if form.kind == Kind.TEXT:
+        bold = BOLD.findall(claim)
+        is_stressed = len(bold) == 1 and not _UNSURE.search(BOLD.sub("", claim))
+        text = undecorated(bold[0]) if is_stressed else undecorated(claim)
+        return Value(text, len(claim), is_prose=is_wordy(text, form))
+    if is_read(whole, form):
+        return Value(whole, len(claim))
+    if worded := value_among_typeset_words(whole, form):
+        return Value(worded, len(claim), is_picked=True)
+    has_a_value = re.search(r"[\d\\=^π√]", whole) is not None
+    if has_a_value and not _PROSE.search(_FILLER.sub("", masked(claim))):
+        return Value(whole, len(claim))
+    return picked_value(claim, form) or Value(undecorated(phrase), len(phrase), is_prose=True)
+
+
+def value_among_typeset_words(formula: str, form: Form) -> str | None:
+    """As in `\\text{She is } 25 \\text{ years old}`, which is a sentence and no formula."""
+    plain = _TYPESET.sub(lambda it: f" {it[1] or ''} ", formula[:LONGEST_SENTENCE])
+    if not re.match(r"\\text\w*\{\W*\w+ \w", formula) or "\\" in plain or is_read(formula, form):
+        return None
+    value = picked_value(" ".join(plain.split()), form)
+    return value.text if value else None
+
+
+def picked_value(sentence: str, form: Form, *, only_bold: bool = False) -> Value | None:
+    """The one value in bold, or else the only value, or else the one that something is said to be.
+
+    A sentence that doubts, denies or bounds its value gives none.
+    """
+    claim = _claim(sentence)
+    hidden = masked(claim)
+    bold = [it for it in BOLD.finditer(hidden) if not it[1].endswith(":")]
+    if form.kind != Kind.TEXT:
+        bold = [it for it in bold if re.search(rf"[\d{MASK}π]", it[1])]
+    if _UNSURE.search(hidden) or len(bold) > 1:
+        return None
+    if bold and not _QUALIFIED.search(hidden[: bold[0].start()]):
+        start, end = bold[0].span(1)
+        if is_read(text := undecorated(claim[start:end]), form):
+            return _with_its_unit(text, claim, end + len("**"), form)
+        inside = picked_value(claim[start:end], form)
+        return inside and inside._replace(end=end + len("**"))
+    if only_bold or form.kind == Kind.TEXT:
+        return None
+    return _unstressed(claim, hidden, form)
+
+
+def _unstressed(claim: str, hidden: str, form: Form) -> Value | None:
+    values = list(_VALUE.finditer(hidden))
+    said = [it for it in values if _AFTER_A_COPULA.search(hidden[: it.start()])]
+    if len(said) == 1 and form.kind in SEVERAL:
+        listed = undecorated(claim[said[0].start() :])
+        return Value(listed, len(claim), is_picked=True) if is_read(listed, form) else None
+    if not values or (len(values) > 1 and said != values[-1:]):
+        return None
+    start, end = values[-1].span()
+    before, after = hidden[:start], hidden[end:]
+    is_an_operand = re.search(r"[-+*/×^=<>≤≥≠√±(] ?\Z", before) or re.match(r" ?[-+×/^=<>]", after)
+    has_another = len(values) > 1 and re.search(r"\b(?:and|y|when|cuando)\b.*\b(?:is|es) ", before)
+    if is_an_operand or has_another or _QUALIFIED.search(before) or re.search(r"\d", after):
+        return None
+    return _with_its_unit(undecorated(claim[start:end]), claim, end, form, keeps_noun=True)
+
+
+def _with_its_unit(
+    text: str, claim: str, end: int, form: Form, *, keeps_noun: bool = False
+) -> Value | None:
+    after = claim[end:]
+    if re.match(rf" {SCALE}", after, re.IGNORECASE):
+        return None
+    unit = unit_after(text, after, form)
+    # The grammar knows which words leave a number as it is.
+    if keeps_noun and not unit and re.fullmatch(_NUMERAL, text):
+        unit = "".join(_nouns(after)[:1])
+    return Value(f"{text} {unit}".strip(), _past(unit, claim, end), is_picked=True)
+
+
+def unit_after(value: str, after: str, form: Form) -> str:
+    """The unit that follows a box or a bold number. A wrong one is kept, to be marked wrong."""
+    if form.kind != Kind.QUANTITY:
+        return ""
+    line = after.partition("\n")[0][:80]
+    whole = re.sub(r"\\[()\]]|[$*]", "", line).strip(" .")
+    nouns = _nouns(" " + re.sub(r" ?\^ ?", "^", as_words(line)).strip())
+    tails = [" ".join(nouns[:count]) for count in range(len(nouns), 0, -1)]
+    for tail in filter(None, [whole, *tails]):
+        if is_read(f"{value} {tail}", form):
+            return tail
+    is_a_unit = nouns and is_read("1", Form(kind=Kind.QUANTITY, unit=nouns[0], figures=1))
+    return nouns[0] if is_a_unit else ""
+
+
+def _nouns(after: str) -> list[str]:
+    found = _NOUNS.match(_LINKING.split(after, maxsplit=1)[0])
+    return found[0].split() if found else []
+
+
+def _past(unit: str, text: str, start: int) -> int:
+    at = text.find(unit, start)
+    return start if at < 0 else at + len(unit)
+
+
+def _claim(phrase: str) -> str:
+    """Up to the first reason, gloss or rejected rival that stands outside any bracket."""
+    hidden = masked(phrase)
+    for clause in _CLAUSE.finditer(hidden):
+        before = hidden[: clause.start()]
+        is_outside = sum(map(before.count, "([{")) <= sum(map(before.count, ")]}"))
+        has_begun = re.search(rf"[\d{MASK}]", before) or not re.search(rf"[\d{MASK}]", hidden)
+        if is_outside and has_begun and before.strip("* "):
+            return phrase[: clause.start()]
+    return phrase
+
+
+def is_wordy(text: str, form: Form) -> bool:
+    return form.kind == Kind.TEXT and len(text.split()) > _MOST_BARE_WORDS
+
+
+def is_read(text: str, form: Form) -> bool:
+    """In either language: which of them settles `1,500` is for marking to say."""
+    return any(_canonical(text, form, language) for language in Language)
+
+
+def are_alike(one: str, other: str, form: Form) -> bool:
+    if one.replace(" ", "") == other.replace(" ", ""):
+        return True
+    first = _canonical(one, form, Language.ENGLISH)
+    return first is not None and first == _canonical(other, form, Language.ENGLISH)
+
+
+def is_rounding(rough: str, exact: str) -> bool:
+    """Whether a decimal only says again, to within 2%, what was given more exactly."""
+    near = Form(kind=Kind.NUMBER, tolerance="2%")
+    is_exact = not re.fullmatch(r"-?[\d.,]+", exact)
+    with suppress(InputError):
+        key, answer = written(exact), written(rough)
+        if key and answer and is_exact and re.search(r"\d[.,]\d", rough):
+            return not set(forms_of(key, near).sealed).isdisjoint(forms_of(answer, near).tried)
+    return False
+
+
+def _canonical(text: str, form: Form, language: Language) -> bytes | None:
+    try:
+        return canonical(answer, form, language) if (answer := written(text)) else None
+    except InputError:
+        return None
