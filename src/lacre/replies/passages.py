@@ -20,7 +20,9 @@ BOLD = re.compile(r"(?<![\w)])\*\*(?! )((?:(?!\*\*)[^\n]){1,600}+)\*\*")
 MASK = "\ufffc"
 COPULA = r"(?:is|are|was|were|be|equals|equal to|es|son|era|fue|ser[aá]n?|ser[ií]an?)(?: de)?"
 
-_END = re.compile(r"\s*?\n\s*|(?<=[^.][.!?])[*\"]{0,2} +(?=[*¿¡(]{0,3}[A-ZÁÉÍÓÚ][a-záéíóú ,'])")
+_END = re.compile(
+    r"(?<!\s)\s*?\n\s*|(?<=[^.][.!?])[*\"]{0,2} +(?=[*¿¡(]{0,3}[A-ZÁÉÍÓÚ][a-záéíóú ,'])"
+)
 _LEADS_ON = re.compile(rf"(?:[:=]|\b{COPULA})[* ]{{0,4}}\Z")
 _OPENS_A_VALUE = re.compile(rf"[*>]{{0,2}} ?(?:{MASK}|\\|[-−$]?\d(?![.)] ))")
 _DELIMITER = re.compile(r"\$\$|(?<!\\)\\[][()]|`+|(?<![\w)])\*\*|\*\*(?![\w(-])|</?(?:b|strong)>")

@@ -4,6 +4,7 @@ add a part to it, check it or take it back."""
 import re
 from enum import Enum, auto
 
+from lacre.answers.exact.comparing import answers_key
 from lacre.answers.forms import Form
 from lacre.replies import cues
 from lacre.replies.cues import phrases
@@ -41,6 +42,7 @@ _CONCLUDES = phrases(
     r"\b(?:so|thus|therefore|hence|then|final\w*|answer|giv\w+|get|which|but|not|only|total|sum"
     r"|así|entonces|luego|tanto|respuesta|pero|no|solo)\b|\\(?:implies|[rR]ightarrow)|[→⇒]"
 )
+_BY_CASES = phrases(r"\A\W*(?:for|when|para|cuando) |\b(?:case|caso) \w\b")
 _CORRECTS = phrases(r"\b(?:rather|más bien|mejor dicho|quise decir|make (?:that|it)|slip)\b")
 _RETRACTS = phrases(
     r"(?:\A\W*|\b(?:that|this|it|which|answer|result|I)(?: \w+)? ?)(?:'s|'m|is|am|was|seems|looks)"
@@ -50,6 +52,8 @@ _RETRACTS = phrases(
     r"|\bI (?:withdraw|retract|take (?:that|it) back)|\bequivoqu[eé]|\bcometí un error"
     r"|(?:\A\W*|\b(?:eso|esto|respuesta) )(?:es incorrect|no es correct|está mal)"
 )
+_OBJECTS = phrases(r"\W*(?:but|however|pero|sin embargo)\b")
+_ENDS_WITH_A_VALUE = phrases(r"\b(?:is|are|be|get|es|son|hay) -?\d[\d.,/]*(?: \w+)?\W*\Z")
 _CONFIRMS = phrases(
     r"\b(?:yes|correct|right|checks|confirm\w*|holds|works|indeed|stands|consistent|matches"
     r"|as (?:required|expected)|sí|correct[ao]|se cumple)\b|[✓✔✅]"
@@ -58,9 +62,11 @@ CHECKS = phrases(
     r"\b(?:check\w*|verif\w+|confirm\w*|as (?:required|expected)|comprob\w+|se cumple)\b|[✓✔]"
 )
 _DENIES = phrases(
-    r"(?:(?:\bnot|n't|\bcannot|\bno puede)(?: be| ser| equal)?|\brather than|\binstead of|\bno(?: es)?|\ben (?:lugar|vez) de"
+    r"(?:(?:\bnot|n't|\bcannot|\bno puede)(?: be| ser| equal)?|\brather than"
+    r"|\binstead of|\bno(?: es)?|\ben (?:lugar|vez) de"
     r"|\b(?:wrong|incorrect|tempting) answer(?: is| would be| of)?"
-    r"|\b(?:mistake|error) (?:is|would be)(?: to \w+)?) +(?:\w ?= ?)?\Z"
+    r"|\b(?:mistake|error) (?:is|would be)(?: to \w+)?"
+    r"|\b(?:for example|e\.g\.|like|such as|por ejemplo)[,:]?) +(?:\w ?= ?)?\Z"
 )
 _OFFERS = phrases(
     rf"(?:\b{_OR}|\bbut|\bpero|\bunless|\botherwise)[, ]+(?P<rough>{ROUGHLY} ?|equivalently,? )?"
@@ -91,8 +97,10 @@ def link(between: str, own_sentence: str) -> Link:
         return Link.RIVALS
     if takes_a_turn(words):
         return Link.CORRECTS
-    if not is_short or _CONCLUDES.search(words):
+    if not is_short or _CONCLUDES.search(re.sub(r"(?i)(case \w) gives", r"\1", words)):
         return Link.FOLLOWS
+    if _BY_CASES.search(words):
+        return Link.RIVALS
     return Link.AND if _AND.fullmatch(words) else Link.MAY_ADD
 
 
@@ -127,11 +135,14 @@ def offers_a_rival(answer: str, rest_of_sentence: str, form: Form) -> bool:
     words = undecorated(words)
     if _IN_CASES.search(words):
         return True
-    if not (offer := _OFFERS.search(words)) or offer["rough"]:
+    offer = _OFFERS.search(words)
+    if not offer or offer["rough"] or re.search(r"\d \Z", words[: offer.start()]):
         return False
     is_in_brackets = "(" in words[: offer.start()]
     rival = value_in(offer["rival"].removesuffix(")" * is_in_brackets), form).text
-    return not (are_alike(answer, rival, form) or is_rounding(rival, answer))
+    unit = words[: offer.start()].strip(" ,(")
+    is_converted = unit and answers_key(offer["rival"].rstrip(")"), f"{answer} {unit}")
+    return not (is_converted or are_alike(answer, rival, form) or is_rounding(rival, answer))
 
 
 def is_taken_back(answer: str, passage: Passage, end: int) -> bool:
@@ -143,6 +154,9 @@ def is_taken_back(answer: str, passage: Passage, end: int) -> bool:
             sentence[: retraction.start()]
         ):
             return True
+    objects = any(_OBJECTS.match(it) for it in later)
+    if objects and _ENDS_WITH_A_VALUE.search(later[-1]) and not mentions(later[-1], answer):
+        return True
     turn = next((at for at, it in enumerate(later) if takes_a_turn(it)), None)
     if turn is None:
         return False

@@ -19,6 +19,10 @@ _NAMED = re.compile(
     r"(=|[<>≤≥∈]|\\(?:[lg]eq?|in)\b)(?:[$ ]|\\\(){0,3}\Z"
 )
 _SUMS = re.compile(r"\d\)? ?(?:[-+*/×x]|\\times|\\cdot) ?\(?\\?\$?\d[^=]*=")
+_DESCRIBES = re.compile(rf"(?!{values.ROUGHLY})[^\W\d]{{2}}(?![^*]*\*\*)")
+_OPTION_LABEL = re.compile(r"\A\\(?:text|math)\w*\{ ?\([A-E]\)[ \\]*\}(?:\\[ ,;]|[ ~])*(?=\S)")
+_IS_UNREAL = cues.phrases(r"\b(?:if|si)\b.*\b(?:were|had|instead|would|fuera|hubiera|sería)\b")
+_GROUPED = re.compile(r"\A\{([^{},;]+)\}\Z")
 _LISTED_BELOW = re.compile(r"[^\S\n]*\n[^\S\n]*([^\n]+)")
 _BULLET = re.compile(r"\A(?:[-*•]|\(?[a-z\d]\)|\d\.) +")
 
@@ -84,19 +88,22 @@ def _read(statement: Statement, passage: Passage, form: Form) -> Standing:
         return _read_box(read, passage, form)
     if statement.mark == Mark.FIELD:
         return _read_field(read, form)
-    value = values.value_in(_BULLET.sub("", said), form)
-    end = statement.end - len(_BULLET.sub("", said)) + value.end
-    read = replace(read, pieces=(value.text,), end=end, is_picked=value.is_picked)
-    if value.is_prose or _opens_the_working(read, said, passage):
-        return replace(read, is_prose=True)
     is_below = "\n" in passage.text[statement.start : statement.end - len(said)]
+    said = _BULLET.sub("", said) if is_below else said
+    value = values.value_in(said, form)
+    end = statement.end - len(said) + value.end
+    read = replace(read, pieces=(value.text,), end=end, is_picked=value.is_picked)
+    # "The answer is the number of divisors of 12" describes the answer, and does not give it.
+    is_described = read.mark == Mark.SENTENCE and value.is_picked and _DESCRIBES.match(said)
+    if value.is_prose or is_described or _opens_the_working(read, said, passage):
+        return replace(read, pieces=(undecorated(said),), is_prose=True)
     return _with_lines_below(read, passage, form) if is_below else read
 
 
 def _read_box(box: Standing, passage: Passage, form: Form) -> Standing:
     before = passage.text[max(0, box.start - 40) : box.start]
     after = passage.text[box.end : box.end + LONGEST_SENTENCE]
-    content, end = box.text, box.end
+    content, end = _GROUPED.sub(r"\1", _OPTION_LABEL.sub("", box.text)), box.end
     inner = statements(Passage(content)) if re.search(cues.ANSWER, content, re.I) else []
     if inner and inner[-1].mark != Mark.BOX:
         content = undecorated(inner[-1].said)
@@ -216,7 +223,7 @@ def _after_a_box(
     if _says_the_same(box, new, form):
         return replace(box, end=new.end, is_torn=new.is_torn)
     is_a_check = "=" in new.text and revisions.mentions(new.text.rpartition("=")[0], box.text)
-    if (is_a_check and revisions.CHECKS.search(sentence)) or cues.ASIDE.search(sentence):
+    if (is_a_check and revisions.CHECKS.search(sentence)) or _IS_UNREAL.search(sentence):
         return box
     is_a_remark = form.kind == Kind.TEXT or not values.is_read(new.text, form)
     if new.mark == Mark.SENTENCE and is_a_remark:

@@ -39,7 +39,9 @@ _BOX = re.compile(
 )
 _BRACE = re.compile(r"\\.|[{}]")
 _NAME = r"(?:(?:final|correct)[_ -]?)?answer|respuesta(?:[_ ]final)?"
-_TAG = phrases(rf"<(?:{_NAME})>((?s:(?!</?(?:{_NAME})).)*+)(</(?:{_NAME})>?)?")
+_TAG = phrases(
+    rf"[<\[](?:{_NAME})[>\]](?!:)((?s:(?![<\[]/?(?:{_NAME})).)*+)([<\[]/(?:{_NAME})[>\]]?)?"
+)
 _JSON = phrases(
     rf"""[{{,\n]\s{{0,40}}(?P<quote>["'])(?:{_NAME})(?P=quote) ?:\s{{0,40}}(?:"""
     r"(?P=quote)(?P<text>(?:\\.|(?!(?P=quote))[^\\]){0,4000}+)(?P<closed>(?P=quote))?"
@@ -50,7 +52,8 @@ _JSON_END = re.compile(r"""["'\d\]el]\s{0,40}\}\s{0,40}(?:```|\Z)|\n\}""")
 _HASHES = re.compile(r"(?<!#)#### ?(?!\d+[.):] +\W{0,3}\w)(?=[-\\$€£(]{0,3}\.?\d|[\\$])([^\n#]+)")
 
 _ANSWER = (
-    r"(?:(?:final|correct|corrected|revised|exact|numerical|short) ){0,2}answers?|final result"
+    r"(?:(?:final|correct|corrected|revised|exact|numerical|short) ){0,2}answers?|ans"
+    r"|final result"
     r"|respuestas?(?: (?:final|correcta|corregida))?|resultado final"
 )
 _CUE = phrases(
@@ -122,7 +125,7 @@ def _closing(text: str, start: int) -> int:
 
 def _fields(text: str) -> Iterator[Statement]:
     for tag in _TAG.finditer(text):
-        if tag[2] or tag.end() == len(text):
+        if tag[2] or (tag.end() == len(text) and tag[0][0] == "<" and "boxed" not in tag[1]):
             yield Statement(Mark.FIELD, *tag.span(), tag[1].strip(), is_cut_off=not tag[2])
     for field in _JSON.finditer(text):
         said = field["raw"] or _JSON_ESCAPE.sub(_unescaped, field["text"])
@@ -145,7 +148,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 def _cues(passage: Passage) -> Iterator[Statement]:
     text = passage.text
     for cue in _CUE.finditer(text):
-        opening = max(passage.sentence_start(cue.start()), cue.start() - LONGEST_SENTENCE)
+        opening = max(passage.sentence_start(cue.start()), cue.start() - 120)
         before = as_words(text[opening : cue.start()])[-80:]
         is_final = "final" in cue[0].lower() and not re.search(r"\b(?:the|this|la) \Z", before)
         if _SUPPOSING.search(before) or not (
@@ -153,6 +156,6 @@ def _cues(passage: Passage) -> Iterator[Statement]:
         ):
             continue
         end = min(passage.sentence_end(cue.end()), cue.end() + 10 * LONGEST_SENTENCE)
-        is_a_label = not cue["verb"] or re.search("(?i)final|:", cue[0])
+        is_a_label = not cue["verb"] or re.search("(?i)final|correct|:", cue[0])
         mark = Mark.LABEL if is_a_label else Mark.SENTENCE
         yield Statement(mark, cue.start(), end, text[cue.end() : end])

@@ -20,7 +20,7 @@ SEVERAL = (Kind.TUPLE, Kind.SET, Kind.INTERVAL, Kind.MATRIX)
 
 ROUGHLY = r"(?:approximately|approx\.|about|around|roughly|aproximadamente|unos|unas|≈|\\approx)"
 SCALE = (
-    r"(?:(?:mil\b|hundred|thousand|(?:m|b|tr)illi?[oó]n|dozen|docena|third|quarter|tenth|squared"
+    r"(?:(?:mil\b|hundred|thousand|(?:m|b|tr)illi?[oó]n|dozen|docena|thirds|tenths|squared"
     r"|cubed|factorial|pi|al cuadrado|al cubo|and a half|y medi[oa])(?:e?s|ths?)?\b)"
 )
 """Words after a number that make it another number."""
@@ -30,12 +30,14 @@ _CLAUSE = phrases(
     r",? (?:because|since|porque|ya que|pues(?:to que)?|dado que|which|lo (?:que|cual)"
     r"|as (?:required|expected|desired|shown)|rather than|instead of|en (?:lugar|vez) de)\b"
     r"|[,;] (?:as|so|where|with|given|i\.e\.|that is|and (?:this|that|it|not)|not|no|como|donde"
+    r"|(?:the|an?|el|la|una?)(?= [^\W\d_]{3})|(?:but|pero)(?=\D*\Z)"
     r"|es decir|así que|[a-z]{2,20}(?:ing|ed|ndo))(?!\w)"
     r"| ?— ?(?=[^\W\d_]{2})| [-–] (?=[^\W\d_]{2,20} [^\W\d_]{2})"
     r"| [*_]?\((?=[^()]{0,200}?(?:[^\W\d_]{2,20}[ ,:]|\w\.\w\.|≈)|[a-z]{5,20}\))"
 )
 _FILLER = phrases(
     rf"\A(?:[ ,:]*(?:{ROUGHLY}|therefore|thus|then|indeed|simply|just|exactly|actually|still"
+    r"|probably|(?:most )?likely|clearly|definitely|probablemente"
     r"|equal to|entonces|por (?:lo )?tanto|exactamente|igual a)(?![a-z]))*[ ,:]*"
 )
 _WORD = r"[^\W\d_]"
@@ -52,7 +54,8 @@ _TYPESET = re.compile(r"\\text\w*\{([^{}]*)\}|\\[,; ]")
 _AFTER_A_COPULA = phrases(rf"\b{COPULA}[:\s]+(?:{ROUGHLY} |exactly )?\Z")
 _QUALIFIED = phrases(
     r"\b(?:than|least|most|over|under|above|below|up to|between|half|twice|double|negative|minus"
-    r"|plus|times|(?:root|half|third|square|cube|multiple|factor|power|reciprocal|log) of|by|step"
+    r"|plus|times|mod|modulo|by|step"
+    r"|(?:root|half|third|square|cube|multiple|factor|divisor|power|reciprocal|log)s? of"
     r"|case|option|equation|figure|m[aá]s de|menos(?: de)?|mitad de|ra[ií]z de|entre|paso|caso)"
     r" \Z"
 )
@@ -135,7 +138,14 @@ def _unstressed(claim: str, hidden: str, form: Form) -> Value | None:
     before, after = hidden[:start], hidden[end:]
     is_an_operand = re.search(r"[-+*/×^=<>≤≥≠√±(] ?\Z", before) or re.match(r" ?[-+×/^=<>]", after)
     has_another = len(values) > 1 and re.search(r"\b(?:and|y|when|cuando)\b.*\b(?:is|es) ", before)
-    if is_an_operand or has_another or _QUALIFIED.search(before) or re.search(r"\d", after):
+    is_the_subject = re.match(r" (?:is|was|does|fails|works|es)\b(?! the answer| la resp)", after)
+    if (
+        is_an_operand
+        or is_the_subject
+        or has_another
+        or _QUALIFIED.search(before)
+        or re.search(r"\d", after)
+    ):
         return None
     return _with_its_unit(undecorated(claim[start:end]), claim, end, form, keeps_noun=True)
 

@@ -30,8 +30,12 @@ _NEW_QUESTION = re.compile(
     r"(?=[^a-z\s](?:[^\n]{15}|[^\n]{0,15}\?))",
     re.MULTILINE,
 )
+_PLAIN_NUMBER = r"[*$]{0,3}(-?\d{1,30}(?:[.,/]\d{1,30}){0,4})[*$]{0,3}"
+_FIRST_PARAGRAPH = re.compile(rf"\s*{_PLAIN_NUMBER}(?= *\n\n\W{{0,3}}[^\W\d]{{2}})")
+_LAST_PARAGRAPH = re.compile(rf"(?:\n\n|\nA: ){_PLAIN_NUMBER}\Z")
 _CONCLUSION = cues.phrases(
     r"\W{0,6}(?:therefore|thus|hence|so|consequently|in (?:conclusion|summary|total)|conclusion"
+    r"|(?:the result|el resultado)(?= is| es)|result(?:ado)?(?=:)"
     r"|por (?:lo )?tanto|por consiguiente|en (?:resumen|conclusi[oó]n|total)|as[ií] que)\b"
     r"(?! far| (?:now|first|next)\b)"
 )
@@ -75,7 +79,7 @@ def find_written(reply: str, form: Form) -> Found:
     if standing is None or (standing.is_prose and not standing.is_torn):
         if bare := _bare(text, form):
             return Found(_as_answer(bare), run_on)
-        closing = _closing(passage, form)
+        closing = _closing(passage, form) or _set_apart(passage, form)
         standing, is_implied = closing or standing, closing is not None
     if standing is None:
         return Found(None)
@@ -106,7 +110,8 @@ def _own_turn(text: str) -> tuple[str, str]:
 
 def _bare(text: str, form: Form) -> str | None:
     """A reply with no cue that is an answer and nothing else."""
-    if len(text := text.strip()) > _LONGEST_BARE or "\n" in Passage(text).masked:
+    text = re.sub(r"\A```\w*\n(.*)\n```\Z", r"\1", text.strip())
+    if len(text) > _LONGEST_BARE or "\n" in Passage(text).masked:
         return None
     bare = undecorated(text)
     return bare if not is_wordy(bare, form) and is_read(bare, form) else None
@@ -129,6 +134,19 @@ def _closing(passage: Passage, form: Form) -> Standing | None:
     if value is None or not is_read(value.text, form):
         return None
     return Standing((value.text,), Mark.SENTENCE, start, start + value.end)
+
+
+def _set_apart(passage: Passage, form: Form) -> Standing | None:
+    """A plain number as a paragraph: the first, or the last if the working has just come to it."""
+    text = passage.text.rstrip()
+    if form.kind not in (Kind.NUMBER, Kind.QUANTITY):
+        return None
+    last = _LAST_PARAGRAPH.search(text, max(0, len(text) - _LONGEST_BARE))
+    if last and revisions.mentions(text[: last.start()][-_LONGEST_BARE:], last[1]):
+        return Standing((last[1],), Mark.SENTENCE, last.start(1), last.end())
+    if first := _FIRST_PARAGRAPH.match(text):
+        return Standing((first[1],), Mark.SENTENCE, first.start(1), first.end())
+    return None
 
 
 def _is_courtesy(sentence: str) -> bool:
