@@ -8,6 +8,11 @@ import lacre
 from lacre.replies.marking import find_and_mark
 
 REPORTED = Path(__file__).with_name("written.jsonl").read_text(encoding="utf-8").splitlines()
+# Keys whose right answers the publisher marked wrong.
+WRONGLY_REJECTED = {
+    "10{,}000": r"\boxed{10000}",
+    r"\text{4:30 p.m.}": r"\boxed{4:30 \text{ p.m.}}",
+}
 
 
 @pytest.mark.parametrize(
@@ -19,6 +24,10 @@ REPORTED = Path(__file__).with_name("written.jsonl").read_text(encoding="utf-8")
         ("Answer: I cannot solve this.", "3", None),
         (r"\boxed{3} or \boxed{5}", "5", None),
         (r"\boxed{3} or \boxed{5}", r"\{3, 5\}", True),
+        (r"$x = \boxed{2}$ or $x = \boxed{-5}$", "-5, 2", True),
+        (r"\boxed{1} or \boxed{2}", "(1, 2)", False),
+        (r"It goes $\boxed{5}$ m/s.", "5 m/s", True),
+        (r"It is $\boxed{5}$ m long.", r"5\text{ cm}", False),
         (r"$y = \boxed{9}$ and $x = \boxed{4}$", "x = 4, y = 9", True),
         (r"$y = \boxed{4}$ and $x = \boxed{9}$", "x = 4, y = 9", False),
         (r"It is $\boxed{25}\%$.", r"25\%", True),
@@ -50,9 +59,8 @@ def test_real_replies_are_marked_as_their_publisher_marked_them(shared_data):
     for case in cases:
         if lacre.mark_reply(case["response"], case["answer"]):
             accepted.add(case["id"])
-        # The publisher's one known error.
-        is_10000 = case["answer"] == "10{,}000" and r"\boxed{10000}" in case["response"]
-        if case["published_verdict"] or is_10000:
+        box = WRONGLY_REJECTED.get(case["answer"])
+        if case["published_verdict"] or (box and box in case["response"]):
             right.add(case["id"])
 
     assert len(cases) == 800

@@ -186,7 +186,7 @@ def _joined(old: Standing, new: Standing, link: Link, form: Form) -> Standing | 
     """Boxes as the parts or members of one answer, if the form has any."""
     joining = {
         Kind.SET: (Link.OR, Link.AND, Link.MAY_ADD),
-        Kind.TUPLE: (Link.AND, Link.MAY_ADD),
+        Kind.TUPLE: (Link.OR, Link.AND, Link.MAY_ADD),
         Kind.MATRIX: (Link.AND,),
         Kind.INTERVAL: (Link.OR,),
     }
@@ -198,7 +198,8 @@ def _joined(old: Standing, new: Standing, link: Link, form: Form) -> Standing | 
         old,
         pieces=old.pieces + new.pieces,
         names=old.names + new.names,
-        joint=" or " if form.kind == Kind.INTERVAL else "; ",
+        # An open key's bare list may be a set, so the "or" is left for the grammar to judge.
+        joint=" or " if link == Link.OR and form.kind != Kind.SET else old.joint,
         end=new.end,
         is_torn=old.is_torn or new.is_torn,
     )

@@ -33,7 +33,7 @@ _CLAUSE = phrases(
     r"|(?:the|an?|el|la|una?)(?= [^\W\d_]{3})|(?:but|pero)(?=\D*\Z)"
     r"|es decir|así que|[a-z]{2,20}(?:ing|ed|ndo))(?!\w)"
     r"| ?— ?(?=[^\W\d_]{2})| [-–] (?=[^\W\d_]{2,20} [^\W\d_]{2})"
-    r"| [*_]?\((?=[^()]{0,200}?(?:[^\W\d_]{2,20}[ ,:]|\w\.\w\.|≈)|[a-z]{5,20}\))"
+    r"| [*_]?\((?=[^()]{0,200}?(?:(?<![\\\w])[^\W\d_]{2,20}[ ,:]|\w\.\w\.|≈)|[a-z]{5,20}\))"
 )
 _FILLER = phrases(
     rf"\A(?:[ ,:]*(?:{ROUGHLY}|therefore|thus|then|indeed|simply|just|exactly|actually|still"
@@ -48,8 +48,14 @@ _VALUE = re.compile(rf"{MASK}+|(?<![\w.])(?:{_WORD} ?= ?)?{_SUM}(?![\w(√π!])"
 _NOUNS = re.compile(rf"(?: (?:°|[°µ]?{_WORD})[\w/^·°-]{{0,20}}){{0,4}}")
 _LINKING = phrases(
     r" (?:in(?= \w)|on|at|as|to|of|for|from|by|with|and|or|an?|the|is|are|that|than|when|if|after"
+    r"|left|remaining|altogether"
     r"|before|each|every|en|de|del|por|para|al|con|y|o|que|es|son|cada|el|la|los|las)\b"
 )
+_GOES_ON = phrases(
+    rf" (?:{SCALE}|times (?!an? |per |in |each |every )|(?:over|plus|minus|divided|multiplied"
+    r"|raised|root|sqrt|point|to the \w{0,9} ?power|(?:\w+ )?below zero|elevado|dividido)\b)"
+)
+_MARGIN = phrases(r" (?:more|less|fewer|más|menos)\b")
 _TYPESET = re.compile(r"\\text\w*\{([^{}]*)\}|\\[,; ]")
 _AFTER_A_COPULA = phrases(rf"\b{COPULA}[:\s]+(?:{ROUGHLY} |exactly )?\Z")
 _QUALIFIED = phrases(
@@ -97,9 +103,9 @@ def value_in(phrase: str, form: Form) -> Value:
 def value_among_typeset_words(formula: str, form: Form) -> str | None:
     """As in `\\text{She is } 25 \\text{ years old}`, which is a sentence and no formula."""
     plain = _TYPESET.sub(lambda it: f" {it[1] or ''} ", formula[:LONGEST_SENTENCE])
-    if not re.match(r"\\text\w*\{\W*\w+ \w", formula) or "\\" in plain or is_read(formula, form):
+    if not re.match(r"\\text\w*\{\W*[\w']+ \w", formula) or "\\" in plain or is_read(formula, form):
         return None
-    value = picked_value(" ".join(plain.split()), form)
+    value = picked_value(" ".join(plain.replace("=", " is ").split()), form)
     return value.text if value else None
 
 
@@ -118,7 +124,7 @@ def picked_value(sentence: str, form: Form, *, only_bold: bool = False) -> Value
     if bold and not _QUALIFIED.search(hidden[: bold[0].start()]):
         start, end = bold[0].span(1)
         if is_read(text := undecorated(claim[start:end]), form):
-            return _with_its_unit(text, claim, end + len("**"), form)
+            return _with_its_unit(text, claim, (start, end + len("**")), form)
         inside = picked_value(claim[start:end], form)
         return inside and inside._replace(end=end + len("**"))
     if only_bold or form.kind == Kind.TEXT:
@@ -136,7 +142,9 @@ def _unstressed(claim: str, hidden: str, form: Form) -> Value | None:
         return None
     start, end = values[-1].span()
     before, after = hidden[:start], hidden[end:]
-    is_an_operand = re.search(r"[-+*/×^=<>≤≥≠√±(] ?\Z", before) or re.match(r" ?[-+×/^=<>]", after)
+    is_an_operand = re.search(r"[-+*/×^=<>≤≥≠√±(] ?\Z", before) or re.match(
+        r" ?[-+×/^=<>]| \* ", after
+    )
     has_another = len(values) > 1 and re.search(r"\b(?:and|y|when|cuando)\b.*\b(?:is|es) ", before)
     is_the_subject = re.match(r" (?:is|was|does|fails|works|es)\b(?! the answer| la resp)", after)
     if (
@@ -147,25 +155,29 @@ def _unstressed(claim: str, hidden: str, form: Form) -> Value | None:
         or re.search(r"\d", after)
     ):
         return None
-    return _with_its_unit(undecorated(claim[start:end]), claim, end, form, keeps_noun=True)
+    return _with_its_unit(undecorated(claim[start:end]), claim, (start, end), form, keeps_noun=True)
 
 
 def _with_its_unit(
-    text: str, claim: str, end: int, form: Form, *, keeps_noun: bool = False
+    text: str, claim: str, span: tuple[int, int], form: Form, *, keeps_noun: bool = False
 ) -> Value | None:
+    start, end = span
     after = claim[end:]
-    if re.match(rf" {SCALE}", after, re.IGNORECASE):
+    if _GOES_ON.match(after):
         return None
     unit = unit_after(text, after, form)
     # The grammar knows which words leave a number as it is.
-    if keeps_noun and not unit and re.fullmatch(_NUMERAL, text):
+    is_a_margin = _MARGIN.match(after) and not _AFTER_A_COPULA.search(f"is {claim}"[: 3 + start])
+    if keeps_noun and not unit and not is_a_margin and re.fullmatch(_NUMERAL, text):
         unit = "".join(_nouns(after)[:1])
     return Value(f"{text} {unit}".strip(), _past(unit, claim, end), is_picked=True)
 
 
 def unit_after(value: str, after: str, form: Form) -> str:
     """The unit that follows a box or a bold number. A wrong one is kept, to be marked wrong."""
-    if form.kind != Kind.QUANTITY:
+    # An open key such as "5 m/s" is sketched as an expression in m and s.
+    may_be_one = form.kind == Kind.EXPRESSION and re.fullmatch(_NUMERAL, value)
+    if form.kind != Kind.QUANTITY and not may_be_one:
         return ""
     line = after.partition("\n")[0][:80]
     whole = re.sub(r"\\[()\]]|[$*]", "", line).strip(" .")
@@ -195,7 +207,10 @@ def _claim(phrase: str) -> str:
         before = hidden[: clause.start()]
         is_outside = sum(map(before.count, "([{")) <= sum(map(before.count, ")]}"))
         has_begun = re.search(rf"[\d{MASK}]", before) or not re.search(rf"[\d{MASK}]", hidden)
-        if is_outside and has_begun and before.strip("* "):
+        is_an_operand = re.search(
+            r"(?:[-+×/=^]| \*|\\[a-z]+|\b(?:sin|cos|tan|ln|log|exp))\Z", before
+        )
+        if is_outside and has_begun and before.strip("* ") and not is_an_operand:
             return phrase[: clause.start()]
     return phrase
 

@@ -33,6 +33,7 @@ _NEW_QUESTION = re.compile(
 _PLAIN_NUMBER = r"[*$]{0,3}(-?\d{1,30}(?:[.,/]\d{1,30}){0,4})[*$]{0,3}"
 _FIRST_PARAGRAPH = re.compile(rf"\s*{_PLAIN_NUMBER}(?= *\n\n\W{{0,3}}[^\W\d]{{2}})")
 _LAST_PARAGRAPH = re.compile(rf"(?:\n\n|\nA: ){_PLAIN_NUMBER}\Z")
+_RESULT = re.compile(r"= ?\\?\$?(-?\d+(?:[.,/]\d+)*)")
 _CONCLUSION = cues.phrases(
     r"\W{0,6}(?:therefore|thus|hence|so|consequently|in (?:conclusion|summary|total)|conclusion"
     r"|(?:the result|el resultado)(?= is| es)|result(?:ado)?(?=:)"
@@ -118,7 +119,7 @@ def _bare(text: str, form: Form) -> str | None:
 
 
 def _closing(passage: Passage, form: Form) -> Standing | None:
-    """The last sentence, if it is whole and has one value in bold, or concludes with one."""
+    """The last sentence, if it is whole and stresses, concludes or restates one value."""
     text = passage.text
     spans = [it for it in passage.sentences_from(0) if not _is_courtesy(text[it[0] : it[1]])]
     if not spans:
@@ -130,8 +131,13 @@ def _closing(passage: Passage, form: Form) -> Standing | None:
         return None
     if _UNFINISHED.search(sentence) or revisions.CHECKS.search(sentence):
         return None
-    value = picked_value(sentence, form, only_bold=not _CONCLUSION.match(sentence))
+    value = picked_value(sentence, form)
     if value is None or not is_read(value.text, form):
+        return None
+    worked_out = _RESULT.findall(text[max(0, start - _LONGEST_BARE) : start])
+    is_repeated = worked_out and revisions.mentions(value.text, worked_out[-1])
+    is_stressed = picked_value(sentence, form, only_bold=True)
+    if not (is_stressed or is_repeated or _CONCLUSION.match(sentence)):
         return None
     return Standing((value.text,), Mark.SENTENCE, start, start + value.end)
 
