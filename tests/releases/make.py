@@ -81,13 +81,13 @@ def fill(folder):
     from tests import forms
     from tests.desk.desks import Bench
     from tests.desk.problems import reply_with
+    from tests.releases.make_kinds import add_kinds
     from tests.site import cast
     from tests.site.sittings.steps import play
 
     keys = cast.SHEETS_KEY, cast.SEALS_KEY
-    desk = create_desk(
-        folder / "desk", *keys, Passphrases(PASSPHRASES["sheets"], PASSPHRASES["seals"])
-    )
+    passphrases = Passphrases(PASSPHRASES["sheets"], PASSPHRASES["seals"])
+    desk = create_desk(folder / "desk", *keys, passphrases)
     operator, author, reviewer, sitter = map(
         cast.make_user, ("operator", "author", "reviewer", "sitter")
     )
@@ -136,6 +136,7 @@ def fill(folder):
         chat.finished()
         chat.paste("1. A")
         chat.fix({1: 1}, {})
+    files |= add_kinds(folder, passphrases, operator, author, reviewer)
     files["board.json"] = Client(SERVER_NAME="localhost").get(f"/boards/{exam.pk}.json").content
     files["ids.json"] = json.dumps({"benchmark": exam.pk, "practice": practice.pk}).encode()
     files |= {f"{name}.txt": words.encode() for name, words in PASSPHRASES.items()}

@@ -9,11 +9,17 @@ from types import SimpleNamespace
 
 import pytest
 
+from lacre.answers.kinds import Written
+from lacre.desk.marking.deciding import Decided, save_decisions
 from lacre.desk.research.collection import open_archive
 from lacre.desk.store.annotations import read_annotations
+from lacre.desk.store.booklets import open_booklet
+from lacre.desk.store.counts import standings
 from lacre.desk.store.exams import find_exam
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.grids import kept_grids
+from lacre.desk.unsealed.opening import OpenedSeals
+from lacre.formats.records import new_id
 from tests.processes import running
 from tests.releases.make import chat_of
 from tests.site.cast import PASSWORD
@@ -115,6 +121,36 @@ def test_a_hand_fix_and_a_held_file_still_wait(folder):
         operator = Person()
         operator.post(server, "sign-in", form={"username": "operator", "password": PASSWORD})
         assert b"held.json" in operator.get(server, "test", exam).body
+
+
+@pytest.mark.parametrize("folder", RELEASES[4:], indirect=True, ids=lambda file: file.name)
+def test_the_newer_kinds_still_match_and_an_unread_answer_still_waits(folder, run):
+    facts, desk = json.loads((folder / "kinds.json").read_text()), open_desk(folder / "kinds-desk")
+    key = desk.unlock_sheets_key((folder / "sheets.txt").read_text())
+    seals_key = desk.unlock_seals_key(desk.seals_key_file, (folder / "seals.txt").read_text())
+    exam = find_exam(desk)
+    seals, items = OpenedSeals(desk, key, seals_key, exam, ""), open_booklet(desk, key, exam).items
+
+    for number, (item, said) in enumerate(zip(items, facts["answers"], strict=True), 1):
+        texts = [*said["right"], *said["wrong"]]
+        marks = {text: seals.is_right(number, {item.id: Written(text=text)}) for text in texts}
+        assert marks == {text: text in said["right"] for text in texts}
+
+    (waiting,) = standings(desk, exam)
+    decided = Decided(code=waiting.sitting.code, numbers=[1], accepted=1, families={})
+    save_decisions(desk, key, exam, [decided], new_id())
+    assert [count.correct for count in standings(desk, exam)[0].counts] == [len(items)]
+
+    run("desk", "review", "kinds.reviews.age", "--out", "verdicts.json", *BOTH)
+    verdicts = json.loads((folder / "verdicts.json").read_text())["verdicts"].values()
+    assert [verdict["agreed"] for verdict in verdicts] == [True] * (len(items) + 1)
+
+    with serving(folder / "site") as server:
+        player = Person()
+        sitting = player.start(server, SimpleNamespace(pool="practice", pk=facts["practice"]))
+        player.answer(server, sitting, 1, "Chebyshov")
+        player.post(server, "sitting-finish", sitting)
+        assert b"<strong>1</strong> / 1" in player.get(server, "sitting", sitting).body
 
 
 def test_sign_up_is_open_only_where_it_was_and_a_claim_stands(folder, request):

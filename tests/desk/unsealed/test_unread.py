@@ -273,3 +273,14 @@ def test_decisions_outlast_a_voiding_made_elsewhere(bench, sheets, page):
         expect(page.locator("#finished")).to_be_visible()
 
     assert [bench.history(it) for it in others] == [[(3, 3)], [(2, 3)]]
+
+
+@pytest.mark.browser
+def test_the_archive_points_out_unread_answers(bench, sheets, page):
+    found = grids_by_seals(bench.desk, bench.key, bench.seals_key, bench.exam, "a test")
+    archive = open_archive(bench.desk, bench.key, bench.exam, found)
+    with serving(archive_app(bench.desk, bench.key, archive)) as link:
+        page.goto(link)
+        expect(page.locator("td.wrong")).to_have_count(3)
+        expect(page.locator("td:not(.wrong)", has_text="not read")).to_have_count(3)
+        axe.check(page)
