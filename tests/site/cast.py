@@ -123,11 +123,15 @@ def write_problem(author, form, answer, pool="benchmark"):
     return seal_item(item, answer, author, pool)
 
 
-def make_open_test(operator, items, time_limit=600):
+def make_open_test(operator, items, time_limit=600, language="en"):
     """From sealed items of one pool."""
     pool = items[0].pool
     exam = Exam.objects.create(
-        title=f"A {pool} test", pool=pool, language="en", time_limit=time_limit, creator=operator
+        title=f"A {pool} test",
+        pool=pool,
+        language=language,
+        time_limit=time_limit,
+        creator=operator,
     )
     for number, item in enumerate(items, 1):
         Placement.objects.create(exam=exam, item=item, number=number, pool=pool)

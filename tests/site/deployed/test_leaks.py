@@ -19,7 +19,8 @@ from tests.site.served import Person, served, this_site
 
 NUMBER, WORD, PRACTICE = "918273645501", "zqxsealedword", "717263544509"
 SITTERS, MODELS, REASONING = "564738291007", "zqxmodelsword", "zqxreasoning"
-PLANTED = [NUMBER, f"{int(NUMBER):x}", WORD, PRACTICE, SITTERS, MODELS, REASONING]
+SPELLING, TRIED = "zqxotherspelling", "zqxtriedword"
+PLANTED = [NUMBER, f"{int(NUMBER):x}", WORD, PRACTICE, SITTERS, MODELS, REASONING, SPELLING, TRIED]
 QUESTION = "How many zqxquestion?"
 
 
@@ -43,6 +44,19 @@ def write(author, server, text, answer, again=None, pool="benchmark"):
     reader.cookies = author.cookies
     assert reader.post(server, "answer-reading", form=form | {"text": answer}).status == 200
     return author.post(server, "new-item", form=form).status
+
+
+def spelling(author, server):
+    """A trial shows what was tried, and neither the answer nor its further spellings."""
+    form = {"kind": "text", "part-kind": "text", "first": WORD, "spellings": f"{SPELLING}\nother"}
+    reader = Person()
+    reader.cookies = author.cookies
+    trial = reader.post(server, "answer-trial", form=form | {"text": TRIED})
+    assert (found_in(trial.body), "no-store" in trial.headers["Cache-Control"]) == ([TRIED], True)
+    assert b'"right"' in author.post(server, "answer-trial", form=form | {"text": "other"}).body
+    form |= {"text": "Which spelling?", "pool": "benchmark", "warranted": "on"}
+    assert author.post(server, "new-item", form=form | {"second": SPELLING}).status == 400
+    assert author.post(server, "new-item", form=form | {"second": WORD}).status == 200
 
 
 def previewing(author, server, form, is_sound):
@@ -78,6 +92,7 @@ def authoring(author, server):
 
 def reviewing(reviewer, server):
     answers = {QUESTION: NUMBER, "Which word?": WORD, "And for practice?": PRACTICE}
+    answers["Which spelling?"] = SPELLING
     for _ in answers:
         reviewer.post(server, "take-review")
         review = Review.objects.get(answered_at=None)
@@ -148,6 +163,7 @@ def test_nothing_planted_can_be_found(lacre, operator, tmp_path, passphrase):
 
     with served(tmp_path, env=env) as server, StandIn(model) as provider:
         authoring(author, server)
+        spelling(author, server)
         reviewing(reviewer, server)
         download("reviews.age", "reviews-file")
         run("desk", "review", "reviews.age", "--out", "verdicts.json", *both_keys[:-1])
@@ -179,7 +195,7 @@ def test_nothing_planted_can_be_found(lacre, operator, tmp_path, passphrase):
 
     # The secrets did go in and were used, and this search does find what is there.
     assert [row["correct"] for row in board["sittings"]] == [0, 1]
-    assert [review.agreed for review in Review.objects.all()] == [True] * 3
+    assert [review.agreed for review in Review.objects.all()] == [True] * 4
     assert (Exam.objects.get(pk=practice.pk).online_sittings.get().correct, len(pages) > 40) == (
         1,
         True,

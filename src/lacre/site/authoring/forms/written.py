@@ -171,7 +171,7 @@ def _bare(name: str) -> str:
 
 
 def _tolerance(text: str) -> str:
-    text = re.sub(r"^(?:±|\+/?-)", "", "".join(text.split())).lower()
+    text = re.sub(r"^(?:±|\+/?-)(?=.)", "", "".join(text.split())).lower()
     if not _LIKE_THOUSANDS.fullmatch(text):
         text = re.sub(r"^\.", "0.", text.replace(",", "."))
     try:
