@@ -11,7 +11,7 @@ from lacre.answers.canonical import Canonical
 from lacre.answers.forms import Form
 from lacre.answers.kinds import forms_of, written
 from lacre.errors import InputError
-from lacre.pages.translation import _
+from lacre.pages.translation import _, explain
 from lacre.pages.written import understood_html
 from lacre.site.intake.sealing import typed_key
 from lacre.terms import Language
@@ -25,7 +25,10 @@ def tried_html(
     """How `text` would be marked if `answer` and its further `spellings` were sealed."""
     if not (own := written(answer)):
         raise InputError("Write the answer first.")
-    sealed = typed_key(own, spellings, form, language)
+    try:
+        sealed = typed_key(own, spellings, form, language)
+    except InputError as error:
+        raise InputError("Correct your own answer first. {reason}", reason=explain(error)) from None
     try:
         given = written(text)
         is_right = given and forms_of(given, form, language).answers(Canonical(sealed, ()))
