@@ -26,12 +26,12 @@ def tried_html(
     if not (own := written(answer)):
         raise InputError("Write the answer first.")
     try:
-        sealed = typed_key(own, spellings, form, language)
+        key = Canonical(typed_key(own, spellings, form, language), tried=())
     except InputError as error:
         raise InputError("Correct your own answer first. {reason}", reason=explain(error)) from None
     try:
         given = written(text)
-        is_right = given and forms_of(given, form, language).answers(Canonical(sealed, ()))
+        is_right = forms_of(given, form, language).answers(key) if given else None
     except InputError:
         is_right = None
     verdict = {

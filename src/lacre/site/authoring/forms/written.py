@@ -115,7 +115,7 @@ def _simple(part: Part, *, is_in_tuple: bool) -> Form:
         form = _shaped(form, part.shape)
     try:
         label = part.label.strip() if is_in_tuple or kind == Kind.INTERVAL else ""
-        return Form(**dict(form, label=label))
+        return Form.model_validate(dict(form, label=label))
     except ValidationError:
         raise InputError("A label is one short name, such as x or v_0.") from None
 
@@ -204,7 +204,7 @@ def _shaped(form: Form, shape: str) -> Form:
     found = _SHAPE.fullmatch(shape.strip())
     rows, columns = map(int, found.groups("1")) if found else (0, 0)
     try:
-        return Form(**dict(form, rows=rows, columns=columns))
+        return Form.model_validate(dict(form, rows=rows, columns=columns))
     except ValidationError:
         raise InputError(
             "Write the shape as rows by columns, like 2x3, or as a vector's length. Each is from 1 "
