@@ -24,3 +24,8 @@ def test_an_answer_as_understood_has_one_reading(text, form, plain, is_remarked)
     html = understood_html(text, form)
     assert re.findall("<code>(.*)</code>", html) == [plain]
     assert ("For thousands, write 1500." in html) == is_remarked
+
+
+def test_a_spanish_decimal_comma_draws_no_remark_about_a_point():
+    html = understood_html("1,500", NUMBER, "es")
+    assert (re.findall("<code>(.*)</code>", html), "thousands" in html) == (["1.5"], False)

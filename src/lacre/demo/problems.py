@@ -1,4 +1,4 @@
-"""Generated problems in mathematics and physics, one for each kind of written answer.
+"""Generated problems in mathematics and physics, with every kind of written answer among them.
 
 The numbers are drawn afresh for every demo, so this file holds no test's key.
 """
@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import comb, sqrt
 from random import Random
 
-from lacre.answers.forms import Form, Kind, Variable
+from lacre.answers.forms import Domain, Form, Kind, Variable
 
 _NUMBER = Form(kind=Kind.NUMBER)
 
@@ -31,7 +31,7 @@ class Problem:
 
 
 def _positive(*names: str) -> Form:
-    variables = tuple(Variable(name=name, positive=True) for name in names)
+    variables = tuple(Variable(name=name, positive=True, domain=Domain.REAL) for name in names)
     return Form(kind=Kind.EXPRESSION, variables=variables)
 
 
@@ -103,7 +103,7 @@ def _falling_seal(rng: Random) -> Problem:
     return Problem(
         f"A brass seal falls from rest off a sill {height} m above the street. With "
         r"$g = 9.81\ \mathrm{m/s^2}$ and no air, how long does it fall?",
-        Form(kind=Kind.QUANTITY, unit="s", figures=3),
+        Form(kind=Kind.QUANTITY, unit="s", tolerance="1%"),
         Working(r"From $h = gt^2/2$, $t = \sqrt{2h/g}$.", f"{sqrt(2 * height / 9.81):.6f} s"),
         Working(r"From $h = gt^2$, $t = \sqrt{h/g}$.", f"{sqrt(height / 9.81):.6f} s"),
     )
@@ -185,7 +185,69 @@ def _candle(rng: Random) -> Problem:
     )
 
 
+def _between_roots(rng: Random) -> Problem:
+    low, high = rng.randint(2, 6), rng.randint(7, 15)
+    return Problem(
+        f"For which real numbers $x$ is $x^2 + {low * high} < {low + high}x$?",
+        Form(kind=Kind.INTERVAL, label="x"),
+        Working(f"$(x - {low})(x - {high})$ is negative between its roots.", f"{low} < x < {high}"),
+        Working(f"The roots are {low} and {high}, and they count too.", f"[{low}, {high}]"),
+    )
+
+
+def _fold(rng: Random) -> Problem:
+    across, up = rng.sample(range(1, 8), 2)
+    variables = tuple(Variable(name=name, domain=Domain.REAL) for name in "xy")
+    return Problem(
+        f"A sheet is folded so that the point $(0, 0)$ lands on $({2 * across}, {2 * up})$. Along "
+        "which line does the crease run?",
+        Form(kind=Kind.EQUATION, variables=variables),
+        Working(
+            f"It passes through $({across}, {up})$, at right angles to the move.",
+            f"{across}x + {up}y = {across**2 + up**2}",
+        ),
+        Working("It joins the two points.", f"{up}x = {across}y"),
+    )
+
+
+def _shears(rng: Random) -> Problem:
+    first, second = rng.sample(range(2, 9), 2)
+    return Problem(
+        f"A stamp is sheared by $(x, y) \\to (x + {first}y, y)$, and then by "
+        f"$(x, y) \\to (x, y + {second}x)$. Which matrix does both to a column vector?",
+        Form(kind=Kind.MATRIX, rows=2, columns=2),
+        Working(
+            "The second shear's matrix stands on the left.",
+            f"[[1, {first}], [{second}, {first * second + 1}]]",
+        ),
+        Working(
+            "Multiply the matrices in the order given.",
+            f"[[{first * second + 1}, {first}], [{second}, 1]]",
+        ),
+    )
+
+
+def _two_seals(rng: Random) -> Problem:
+    small, large = rng.randint(10, 19), rng.randint(20, 35)
+    return Problem(
+        f"Two round seals are {small} mm and {large} mm across. What is the ratio of their areas, "
+        "the smaller first?",
+        Form(kind=Kind.RATIO),
+        Working("Area goes as the square of the width.", f"{small**2}:{large**2}"),
+        Working("Area goes as the width.", f"{small}:{large}"),
+    )
+
+
 Maker = Callable[[Random], Problem]
 
 BENCHMARK: tuple[Maker, ...] = (_wax_sticks, _border, _stamps, _roots, _courier, _springs, _weekday)
-PRACTICE: tuple[Maker, ...] = (_letters, _ribbon, _candle, _falling_seal)
+PRACTICE: tuple[Maker, ...] = (
+    _letters,
+    _ribbon,
+    _candle,
+    _falling_seal,
+    _between_roots,
+    _fold,
+    _shears,
+    _two_seals,
+)

@@ -61,13 +61,14 @@ def _read(text: str, form: Form, language: Language | None) -> tuple[Markup, str
     if form.kind == Kind.TEXT:
         return Markup(), plain, remark
     if found := _LIKE_THOUSANDS.search(plain):
-        remark = Markup(' <span class="hint">{}</span>').format(
-            _(
-                "The point in {numeral} marks decimals. For thousands, write {whole}.",
-                numeral=found[0],
-                whole=found[0].replace(".", ""),
+        if found[0] in text or _keeps_zeros(form):  # not for 1,500 that is shown as 1.5
+            remark = Markup(' <span class="hint">{}</span>').format(
+                _(
+                    "The point in {numeral} marks decimals. For thousands, write {whole}.",
+                    numeral=found[0],
+                    whole=found[0].replace(".", ""),
+                )
             )
-        )
         if not _keeps_zeros(form):
             latex, plain = (_LIKE_THOUSANDS.sub(_without_zeros, it) for it in (latex, plain))
     if understood.units:

@@ -64,6 +64,7 @@ def test_a_trial_says_what_it_cannot_read_and_whose_it_is(author):
     case = CASES["amount"]
 
     assert verdict(tried(author, case, "3 +")) == "unread"
+    assert verdict(tried(author, case, "3°")) == "unsure"
     assert "Write the answer first." in text_of(tried(author, case, "3", first=" "))
     assert "your own answer first" in text_of(tried(author, case, "3", first="3 +"))
     assert "Write the tolerance" in text_of(tried(author, case, "3", **{"part-tolerance": "x"}))
@@ -109,7 +110,7 @@ def test_an_item_from_before_domains_is_still_a_twin(author):
     assert "already sealed" in seal(author, case, text=old.text).json()["error"]
 
 
-@pytest.mark.parametrize(("page_language", "words"), [("en", "millinewton"), ("es", "Unidad")])
+@pytest.mark.parametrize(("page_language", "words"), [("en", "millinewton"), ("es", "milinewton")])
 def test_a_unit_is_named_in_words(author, page_language, words):
     case = Case("quantity", [{"unit": "N", "figures": "2"}], "", "", "")
     address = f"{reverse('answer-reading')}?lang={page_language}"

@@ -102,7 +102,7 @@ def test_a_spreadsheet_can_hold_every_kind(author):
 
 def test_an_import_refuses_a_fraction_that_became_a_date(author):
     with pytest.raises(FaultyRowsError) as refusal:
-        imported(author, "A?,number,,,,2026-01-02\nB?,number,,,,918273 apples\nC?,riddle,,,,1\n")
+        imported(author, "A?,number,,,,2026-01-02\nB?,number,,,,918273 +\nC?,riddle,,,,1\n")
 
     assert list(map(len, refusal.value.faults.values())) == [1, 1, 1]
     assert "918273" not in str(refusal.value.faults)
@@ -133,7 +133,7 @@ def test_practice_counts_equal_values_and_the_reading_is_no_oracle(operator, aut
 
     assert reading(1).text == reading(4).text
     assert steps.answer(client, sitting, 1, 0).status_code == 400
-    for number, text in enumerate(["0,5", "0.49", "a half"], 1):
+    for number, text in enumerate(["0,5", "0.49", "1/2 +"], 1):
         assert steps.answer(client, sitting, number, text).status_code == 204
     steps.finish(client, sitting)
     assert (sitting.correct, reading(1).status_code) == (1, 404)

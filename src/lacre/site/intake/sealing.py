@@ -72,7 +72,7 @@ def key_forms(
 def typed_key(
     answer: Answer, spellings: Sequence[str], form: Form | None, language: Language | None
 ) -> tuple[bytes, ...]:
-    """`key_forms` for the item form, where only a text has further spellings."""
+    """`key_forms` for the item form. Only a text has further spellings, and none is quoted."""
     further = spellings if form and form.kind == Kind.TEXT else ()
     answers = [answer, *filter(None, map(written, further))]
     if len(answers) > MAX_SEALED:

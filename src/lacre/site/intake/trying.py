@@ -29,14 +29,22 @@ def tried_html(
         key = Canonical(typed_key(own, spellings, form, language), tried=())
     except InputError as error:
         raise InputError("Correct your own answer first. {reason}", reason=explain(error)) from None
+    name, style, wording = _verdict(text, key, form, language)
+    return _VERDICT.format(name, style, wording, understood_html(text, form, language))
+
+
+def _verdict(
+    text: str, key: Canonical, form: Form, language: Language | None
+) -> tuple[str, str, str]:
     try:
         given = written(text)
-        is_right = forms_of(given, form, language).answers(key) if given else None
+        forms = forms_of(given, form, language) if given else None
     except InputError:
-        is_right = None
-    verdict = {
+        forms = None
+    if forms is None:
+        return "unread", "warning", _("Cannot be read")
+    return {
         True: ("right", "success", _("Counts as right")),
         False: ("wrong", "error", _("Counts as wrong")),
-        None: ("unread", "warning", _("Cannot be read")),
-    }[is_right]
-    return _VERDICT.format(*verdict, understood_html(text, form, language))
+        None: ("unsure", "warning", _("Left to the marker; wrong in practice")),
+    }[forms.answers(key)]

@@ -157,8 +157,8 @@ def _bounds(text: str, names: Sequence[str]) -> dict[str, str]:
         name = next((by_spelling[term] for term in places if term in by_spelling), None)
         if name is None:
             raise InputError(
-                "“{range}” is not a range for one of the variables. Name the variable first, and "
-                "write its range like 0 < v < c or n >= 1.",
+                "“{range}” is not a range for one of the variables. List the variable, spell it "
+                "the same way here, and write its range like 0 < v < c or n >= 1.",
                 range=one[:100],
             )
         if bounds.setdefault(name, one) != one:
