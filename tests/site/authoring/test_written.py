@@ -200,8 +200,8 @@ def test_a_sitter_types_is_warned_and_keeps_the_answer_through_a_reload(
     page.click("#start")
     expect(page.locator("#written-1")).to_be_focused()
 
-    page.keyboard.type("1,500")
-    expect(page.locator(".unreadable")).to_contain_text("ambiguous")
+    page.keyboard.type("1,5")
+    expect(page.locator(".unreadable")).to_contain_text("Mark decimals with a point")
     axe.check(page)
     with remembering(page):
         page.fill("#written-1", "")
