@@ -35,7 +35,7 @@ class NewItem:
 class Submission:
     """What a reader makes of a request: items, each with the canonical forms of its answer."""
 
-    keyed: Sequence[tuple[NewItem, Sequence[bytes] | bytes]] = field(repr=False)
+    keyed: Sequence[tuple[NewItem, Sequence[bytes]]] = field(repr=False)
     notes: Sequence[Note] = ()
 
 
