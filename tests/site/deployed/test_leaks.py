@@ -76,7 +76,7 @@ def previewing(author, server, form, is_sound):
 
 def authoring(author, server):
     assert write(author, server, QUESTION, NUMBER, f"{NUMBER}0") == 400
-    assert write(author, server, QUESTION, f"{NUMBER} {WORD}") == 400
+    assert write(author, server, QUESTION, f"{NUMBER} + {WORD}") == 400
     assert write(author, server, QUESTION, NUMBER) == 200
     assert write(author, server, "And for practice?", PRACTICE, pool="practice") == 200
     for rows, status in ((f"Bad?,number,{WORD}", 400), (f"Which word?,text,{WORD}", 200)):
