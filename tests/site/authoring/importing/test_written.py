@@ -84,6 +84,9 @@ def test_an_answer_lends_its_form_a_length_and_names_but_no_shape_or_variables()
         ("tuple of quantities", "1 m, 2 m, 3 km, 4", {"unit": "m", "cifras": "2"}, 4),
         ("tuple", "(x, y, z) = (1, 2, 3)", {}, 3),
         ("tuple", "(1, 2)", {}, 2),
+        ("tuple", "1,5; 2", {}, 2),
+        ("tuple", r"(\pi, \sqrt 2, 0)", {}, 3),
+        ("tuple of texts", "salt and pepper, oil", {}, 2),
         ("tuple of equations", "x = 1, y = 2x", {"variables": "x, y"}, 2),
     ],
 )
@@ -177,6 +180,7 @@ def test_a_tolerance_that_may_be_thousands_is_asked_about():
         ("tuple", "quokkas = 7319, y = 2", {"part labels": "x, y"}, "cannot be read"),
         ("matrix", "[[7319, 2]]", {"shape": "2x2"}, "cannot be read"),
         ("matrix", "[[7319, quokkas]]", {}, "cannot be read"),
+        ("interval", "x > a", {"variables": "x, a"}, "column “unknown”"),
         ("interval", "[7319, 2]", {}, "cannot be read"),
         ("equation", "7319 x", {"variables": "x"}, "cannot be read"),
         ("ratio", "7319:quokkas", {}, "cannot be read"),

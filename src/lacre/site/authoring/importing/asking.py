@@ -40,14 +40,13 @@ def form_asked(cells: Mapping[str, str], answer: Written) -> tuple[Form, list[st
         raise InputError("Only a number or a quantity has a tolerance. Empty that cell.")
     if names_an_inequality(cells["kind"]):
         kind, inner = Kind.INTERVAL, [Kind.INTERVAL]
-    places = _places(answer, kind) if is_uncounted or inner[1:] else ()
+    lent = _labels(answer, kind) if is_uncounted or inner[1:] else []
     if is_uncounted:
-        inner *= len(places) or _count(answer, kind)
+        inner *= len(lent) or _count(answer, kind)
     is_named = kind == Kind.INTERVAL or kind not in SIMPLE_KINDS
     label = (cells.get("label") or cells.get("unknown", "")) if is_named else ""
     parts = _parts(inner, {**cells, "label": label})
 
-    lent = [place.label for place in places if place.label]
     if label or len(lent) != len(parts) or Kind.EQUATION in inner:  # y = 2x has no label
         lent = []
     elif lent:
@@ -59,23 +58,23 @@ def form_asked(cells: Mapping[str, str], answer: Written) -> tuple[Form, list[st
     return form_of(kind, list(map(_without_its_unknown, parts))), lent
 
 
-def _places(answer: Written, kind: Kind) -> tuple[Form, ...]:
-    """A tuple's parts, or a member's, if its writing alone tells them."""
+def _labels(answer: Written, kind: Kind) -> list[str]:
+    """Of a tuple's parts, or a member's."""
     try:
         form = form_of_key(answer.text)
     except InputError:
-        return ()
+        return []
     # Members without braces round them look like a tuple's parts.
     if kind == Kind.SET and (form.kind == kind or any(it.parts for it in form.parts)):
         form = form.parts[0]
-    has_pairs = kind == Kind.SET and any(it.kind == Kind.INTERVAL for it in form.parts)
-    return form.parts if form.kind == Kind.TUPLE and not has_pairs else ()
+    return [part.label for part in form.parts if part.label]
 
 
 def _count(answer: Written, kind: Kind) -> int:
-    """Of parts that cannot be read without their form. As texts, anything can."""
+    """As texts, any parts can be read. Closed up, "salt and pepper, oil" has no third."""
+    closed = Written(text=re.sub("([,;]) ", r"\1", answer.text))
     counts = range(MAX_PARTS, 2, -1)
-    return next((n for n in counts if _reads(form_of(kind, [Part(Kind.TEXT)] * n), answer)), 2)
+    return next((n for n in counts if _reads(form_of(kind, [Part(Kind.TEXT)] * n), closed)), 2)
 
 
 def _inequality(part: Part, answer: Written, may_be_a_region: bool) -> Form:
@@ -83,10 +82,13 @@ def _inequality(part: Part, answer: Written, may_be_a_region: bool) -> Form:
     form = form_of(Kind.INTERVAL, [part])
     if not form.variables or _reads(form, answer):
         return form
-    if form.variables[1:]:
-        return form_of(Kind.EQUATION, [part]) if may_be_a_region else form
-    named = part._replace(label=form.variables[0].name)
-    return form_of(Kind.INTERVAL, [_without_its_unknown(named)])
+    if form.variables[1:] and may_be_a_region:
+        return form_of(Kind.EQUATION, [part])
+    each = (_without_its_unknown(part._replace(label=it.name)) for it in form.variables)
+    fitting = [it for it in (form_of(Kind.INTERVAL, [one]) for one in each) if _reads(it, answer)]
+    if fitting[1:]:
+        raise InputError("Say which variable the interval is of, in a column “unknown”.")
+    return fitting[0] if fitting else form
 
 
 def _vector(part: Part, answer: Written) -> Form:
