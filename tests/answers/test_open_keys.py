@@ -11,6 +11,8 @@ from lacre.errors import InputError
 from lacre.terms import Language
 
 SAME = [
+    ("(2n-1)!!", "(2n)!/(2^n n!)"),
+    (r"3\hat{i} - \hat{j}", "(3, -1, 0)"),
     (r"\vec a \times \vec b", r"-\vec b \times \vec a"),
     ("(1, 2), (3, -4)", "(3,-4) and (1,2)"),
     ("no solution", r"\varnothing"),
@@ -97,6 +99,7 @@ SAME = [
     (r"\emptyset", r"\{\}"),
 ]
 DIFFERENT = [
+    ("⌊(n+1)/2⌋", "⌈n/2⌉"),
     (r"\frac{\sqrt5-1}{2} \approx 0.618", "0.618"),
     ("2x = 6", "6"),
     ("x^2 = 4", "4"),
@@ -164,6 +167,7 @@ REFUSED = [
     ("1 + i = 1 - i", "1 - i"),
 ]
 RIGHT = [
+    ("⌊(n+1)/2⌋", "⌈n/2⌉"),
     ("25", r"25\%"),
     ("48", r"48^\circ"),
     (r"48^\circ", "48"),
@@ -207,6 +211,8 @@ RIGHT = [
     ("[1,2,3]", "(1,2,3)"),
 ]
 WRONG = [
+    ("⌊n/2⌋", "⌈n/2⌉"),
+    ("x", "|x|"),
     ("54", "204_5"),
     ("3.5", "3,5"),
     ("-1, 1, 1", "-1,-1,1"),
@@ -219,6 +225,7 @@ WRONG = [
     ("No", "Yes"),
 ]
 FOR_A_PERSON = [
+    (r"c\sqrt{k}", r"\sqrt{c^2 k}"),
     ("3 and 5", "(3, 5)"),
     ("x^2 ≤ 9", "[-3, 3]"),
     ("75 cents", "$0.75"),

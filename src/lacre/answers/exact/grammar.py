@@ -7,6 +7,7 @@ power    = atom { "!" | "!!" | "%" | "°" } [ "^" signed ]
 atom     = numeral | name | bracketed sum | matrix | \\frac | \\binom | function argument
 """
 
+import re
 from functools import reduce
 
 from lacre.answers.exact import tree, vocabulary
@@ -27,12 +28,21 @@ from lacre.answers.exact.tree import (
 )
 from lacre.errors import InputError
 
+_OF_WHOLES = ("factorial2", "mod", "gcd", "lcm")
+
 Factors = list[tuple[bool, Node]]
 
 
 def parse(text: str, scope: Scope) -> Node:
     """`text` is in the unified notation."""
-    return _Parser(tokens_of(text, scope), scope).whole()
+    node = _Parser(tokens_of(text, scope), scope).whole()
+    if re.search("! ?!|mod|gcd|lcm|mc[dm]", text, re.IGNORECASE):
+        calls = [
+            it for it in tree.within(node) if isinstance(it, Call) and it.function in _OF_WHOLES
+        ]
+        parts = (part for call in calls for part in tree.within(call))
+        scope.noticed.whole.update(part.name for part in parts if isinstance(part, Symbol))
+    return node
 
 
 class _Parser(Cursor):

@@ -15,11 +15,20 @@ from lacre.errors import InputError
 
 _MAX_NODES = 20_000
 _MAX_DETERMINANT = 5
+UNIT_VECTOR = re.compile(r"(?:(î|x\u0302|i\u20d7)|([ĵŷ]|j\u20d7)|(ẑ|k[\u0302\u20d7]))\u20d7?(?!_)")
 _TRANSPOSED = re.compile(r"(?<=[)\]⟭]) ?\^ ?(?:\{ ?⁅?(?:T|\\top)⁆? ?\}|⁅?T⁆?|\\top)$")
 
 
-def grid_of(text: str, scope: Scope, *, is_row: bool = False) -> Grid:
-    """From LaTeX, `[[1, 2], [3, 4]]` or `[1, 2; 3, 4]`. `(1, 2)` is a column unless `is_row`."""
+def grid_of(text: str, scope: Scope, *, is_row: bool = False, size: int = 0) -> Grid:
+    """From LaTeX, `[[1, 2], [3, 4]]` or `[1, 2; 3, 4]`. `(1, 2)` is a column unless `is_row`.
+
+    So is `î + 2ĵ`, which has `size` entries, or as many as it names.
+    """
+    if "⟬" not in text and (axes := [_axis(it) for it in UNIT_VECTOR.finditer(text)]):
+        places, joint = range(max(size, 2, max(axes) + 1)), "⇥" if is_row else "↵"
+        text = UNIT_VECTOR.sub(
+            lambda it: f"⟬{joint.join('01'[n == _axis(it)] for n in places)}⟭", text
+        )
     if transposed := _TRANSPOSED.search(text):
         inner = text[: transposed.start()]
         if "⟬" not in inner or lists.grid_as_tuple(inner) != inner:
@@ -60,6 +69,10 @@ def worked_out(node: Node) -> Node:
         case Power(Grid() as grid, Numeral(times)) if times in range(2, 5):
             return worked_out(Product(((False, grid),) * int(times)))
     return node
+
+
+def _axis(found: re.Match[str]) -> int:
+    return (found.lastindex or 1) - 1
 
 
 def _with_factor(text: str) -> tuple[str, str]:

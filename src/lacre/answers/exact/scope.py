@@ -11,6 +11,8 @@ class Noticed:
     symbols: set[str] = field(default_factory=set)
     under_roots: set[str] = field(default_factory=set)
     """Variables that are factors under a square root, as g and L are in √(L/g)."""
+    whole: set[str] = field(default_factory=set)
+    """Variables within a function that takes whole numbers only."""
     unworked: str = ""
     """A sum, an integral or the like, which may equal a value that is written otherwise."""
     has_loose_stroke: bool = False

@@ -172,7 +172,8 @@ class _Reader:
         return replace(understood, units=((given or unit, unit),))
 
     def _matrix(self, text: str, form: Form, scope: Scope) -> Understood:
-        grid = matrices.grid_of(text, scope, is_row=form.rows == 1)
+        size = max(form.rows or 0, form.columns or 0)
+        grid = matrices.grid_of(text, scope, is_row=form.rows == 1, size=size)
         if form.rows and (len(grid.rows), len(grid.rows[0])) != (form.rows, form.columns):
             raise InputError(
                 "The answer needs {rows} by {columns} entries, in rows and columns.",

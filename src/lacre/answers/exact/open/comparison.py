@@ -36,6 +36,8 @@ class Comparison(Judge):
             return statements_alike(self, a, b)
         if any(it.sort == Sort.VALUE and _MATRIX.search(it.text) for it in (a, b)):
             return self._matrices_alike(a, b)
+        if sorts == {Sort.VALUE, Sort.TUPLE} and matrices.UNIT_VECTOR.search(a.text + b.text):
+            return self._matrices_alike(a, b)
         if sorts & set(LISTS):
             return lists_alike(self, a, b)
         if sorts == {Sort.RELATION}:
@@ -121,11 +123,11 @@ class Comparison(Judge):
 
     def _matrices_alike(self, a: Shape, b: Shape) -> bool:
         """A tuple is a column, or a row beside a row."""
-        is_row = "↵" not in a.text + b.text
+        is_row, size = "↵" not in a.text + b.text, max(len(a.parts), len(b.parts))
 
         def read(text: str, scope: Scope) -> Reading:
             with suppress(InputError):
-                return matrices.read_grid(matrices.grid_of(text, scope, is_row=is_row))
+                return matrices.read_grid(matrices.grid_of(text, scope, is_row=is_row, size=size))
             return formulas.read_formula(text, scope)
 
         if {a.sort, b.sort} <= {Sort.VALUE, Sort.TUPLE, Sort.LIST}:

@@ -1,5 +1,6 @@
 """What every rule of comparison shares: how each side is read, the work left, and any doubt."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ Read = Callable[[str, Scope], Reading]
 _MAX_SYMBOLS = 40
 _MAX_NESTING = 8
 _WORK_OF_A_PAIR = 300
+_COUNTERS = {"n", "m", "k"}
+_OF_COUNTING = re.compile(r"floor|ceil|\(-1\)\^")
 
 
 @dataclass
@@ -101,20 +104,41 @@ class Judge(ABC):
         return self.language or (Language.ENGLISH if self.guides else None)
 
     def _agree(self, readings: Sequence[Reading], noticed: Noticed) -> bool:
-        """Whoever writes a key with √(L/g) takes L and g to be positive."""
+        """Letters are real, unless only a whole number will do, as in n!!.
+
+        A key says more. Whoever writes √(L/g) takes L and g to be positive, and whoever writes
+        ⌊n/2⌋ takes n to be a whole number.
+        """
         if len(noticed.symbols) > _MAX_SYMBOLS:
             raise InputError("This is too long for an answer.")
-        positive = noticed.under_roots if self.guides else set()
-        ranges = [Range(name, is_positive=name in positive) for name in sorted(noticed.symbols)]
         distinct = list({reading.plain: reading for reading in readings}.values())
-        if ranges:
+        names, written = sorted(noticed.symbols), " ".join(it.plain for it in distinct)
+        positive = noticed.whole | (noticed.under_roots if self.guides else set())
+        ranges = [Range(it, it in noticed.whole, it in positive) for it in names]
+        is_alike = self._meet(distinct, ranges)
+        if is_alike or not self.guides:
+            return is_alike
+        if _COUNTERS & noticed.symbols and _OF_COUNTING.search(readings[-1].plain):
+            ranges = [Range(it.name, True, True) if it.name in _COUNTERS else it for it in ranges]
+            if self._meet(distinct, ranges):
+                return True
+        # Their signs are not known, and may be all that parts them.
+        may_be_positive = names and re.search(r"sqrt|ln|\^\(", written) and "abs" not in written
+        with suppress(InputError):
+            ranges = [replace(it, is_positive=True) for it in ranges]
+            self.is_sure &= not (may_be_positive and self._meet(distinct, ranges))
+        return False
+
+    def _meet(self, readings: Sequence[Reading], ranges: Sequence[Range]) -> bool:
+        if ranges and not any(it.is_integer for it in ranges):
             with suppress(InputError):  # it may be undefined at just these points
-                is_alike = _meet(distinct, Space(ranges, self.budget, is_glance=True))
-                if not (is_alike and distinct[1:]):
+                is_alike = _meet_in(Space(ranges, self.budget, is_glance=True), readings)
+                if not (is_alike and readings[1:]):
                     return is_alike
-        return _meet(distinct, Space(ranges, self.budget))
+        space = Space(ranges, self.budget)
+        return _meet_in(space, readings) or (space.has_gap and self.unsure())
 
 
-def _meet(readings: Sequence[Reading], space: Space) -> bool:
+def _meet_in(space: Space, readings: Sequence[Reading]) -> bool:
     prints = [reading.prints(space) for reading in readings]
     return all(len(set(column)) == 1 for column in zip(*prints, strict=False))
