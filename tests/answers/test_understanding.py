@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from lacre.answers.exact.understanding import check_form, understand
-from lacre.answers.forms import Form
+from lacre.answers.forms import MAX_SEALED, Form
 from lacre.drawing.maths import typeset
 from lacre.errors import InputError
 from tests.forms import NUMBER, TEXT, expression, quantity, set_of, tuple_of
 
 VECTORS = json.loads((Path(__file__).parent / "vectors.json").read_text(encoding="utf-8"))
+LATER = json.loads((Path(__file__).parent / "later_vectors.json").read_text(encoding="utf-8"))
 
 
 def sealed(text, form):
@@ -31,6 +32,14 @@ def test_what_was_understood_can_be_drawn_and_read_again(vector):
 
     assert typeset(understood.latex).shapes
     assert sealed(understood.plain, form) == understood.canonical
+
+
+@pytest.mark.parametrize("vector", LATER, ids=lambda vector: vector["text"])
+def test_nor_do_the_forms_of_domains_tolerances_and_the_later_kinds(vector):
+    forms = understand(vector["text"], Form.model_validate(vector["form"])).forms
+
+    assert [form.decode() for form in forms.sealed] == vector["sealed"]
+    assert len(forms.sealed) <= MAX_SEALED
 
 
 def test_threads_get_the_same_forms():
