@@ -11,7 +11,8 @@ from lacre.answers.exact.quantities import split_quantity, unit_of
 from lacre.errors import InputError
 
 _CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee", "¢": "cent"}
-_CURRENCY = re.compile(r"^([+-]?) ?(?:US)?([$€£¥₹]) ?(?=\S)|(?<=[0-9]) ?([$€£¥₹¢])$")
+_SIGN = "[$¢-¥֏؋৲৳฿៛₠-₿﷼]"
+_CURRENCY = re.compile(rf"^([+-]?) ?(?:US)?({_SIGN}) ?(?=\S)|(?<=[0-9]) ?({_SIGN})$")
 _IN_WORDS = (
     (re.compile(r" ?⁅?\b(?:degrees?|deg|grados?)⁆?$"), "°"),
     (re.compile(r" ?⁅?\b(?:per⁆? ?⁅?cent|por⁆? ⁅?ciento)⁆?$"), "%"),
@@ -60,7 +61,7 @@ def without_currency(text: str) -> tuple[str, str]:
     number = _CURRENCY.sub(r"\1", text, count=1)
     if re.fullmatch(f"-?{THOUSANDS}", grouped := number.replace("{,}", ",")):
         number = grouped.replace(",", "")  # no price has three decimals
-    return number, _CURRENCIES[found[2] or found[3]]
+    return number, _CURRENCIES.get(sign := found[2] or found[3], sign)
 
 
 def counted(text: str) -> str:

@@ -1,5 +1,6 @@
 """A value with its label, and the ways in which it is said again: `x = 1/3 ≈ 0.333`."""
 
+import math
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -63,21 +64,29 @@ def exact_and_rough(chain: Chain, scope: Scope, budget: Budget) -> tuple[list[st
         return chain.sides, ""
     if any(map(_ends_one_statement, exact)):
         raise InputError("This gives several values, where one is needed.")
-    scope = Scope(language=scope.language, takes_decimal_comma=scope.takes_decimal_comma)
-    digits = _DECIMAL.fullmatch(amount_of(last).number)
-    shown = int(re.sub(r"\D", "", digits[1]) or 0) if digits else 0
-    has_decimals = bool(digits and re.search("[.,]", digits[1]))
-    if digits and not has_decimals:
-        shown = int(str(shown).rstrip("0") or 0)
-    may_round = shown and (chain.is_rough or (has_decimals and shown >= 10))
     gaps = [_gap(a, b, scope, budget) for a, b in pairwise(chain.sides)]
-    is_rounded = bool(may_round and gaps[-1] and gaps[-1] * shown < 1)
+    is_rounded = bool(gaps[-1] and gaps[-1] < 1 / _precision(last, chain.is_rough))
     if any(gaps[:-1]) or (gaps[-1] and not is_rounded):
         raise sides_differ()
     if is_rounded and (unit := amount_of(last).unit) and not amount_of(exact[-1]).unit:
         exact[-1] = f"({exact[-1]}) ⁅{unit}⁆"
-    is_estimate = digits and chain.is_rough and gaps[-1] is None
+    is_estimate = chain.is_rough and gaps[-1] is None and _DECIMAL.fullmatch(amount_of(last).number)
     return (exact, last) if is_rounded or is_estimate else (chain.sides, "")
+
+
+def rounds_to(exact: str, rough: str, scope: Scope, budget: Budget) -> bool:
+    precision = _precision(rough, is_said_to_round=False)
+    gap = _gap(exact, rough, scope, budget) if precision < math.inf else None
+    return bool(gap and 2 * gap <= 1 / precision)
+
+
+def _precision(text: str, is_said_to_round: bool) -> float:
+    """How many of its last place a numeral is: 618 for 0.618. Infinite for what is exact."""
+    found = _DECIMAL.fullmatch(amount_of(text).number)
+    digits = re.sub(r"\D", "", found[1]) if found else ""
+    has_decimals = bool(found and re.search(r"\.|,(?!\}?[0-9]{3}\b)", found[1]))
+    shown = int((digits if has_decimals else digits.rstrip("0")) or 0)
+    return shown if shown and (is_said_to_round or (has_decimals and shown >= 10)) else math.inf
 
 
 def sides_differ() -> InputError:
@@ -98,6 +107,7 @@ def _ends_one_statement(side: str) -> bool:
 def _gap(a: str, b: str, scope: Scope, budget: Budget) -> Fraction | None:
     """As a share of the second, or None unless both are numbers. A unit may be left out."""
     first, second = amount_of(a), amount_of(b)
+    scope = Scope(language=scope.language, takes_decimal_comma=scope.takes_decimal_comma)
     try:
         is_alike = first.unit and second.unit
         if is_alike and not unit_of(first.unit).converts_to(unit_of(second.unit)):

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.notation import unified
-from lacre.answers.exact.open import phrases
+from lacre.answers.exact.open import choices, phrases
 from lacre.answers.exact.open.comparison import Comparison
 from lacre.answers.exact.open.keys import sketched
 from lacre.answers.forms import Form
@@ -35,8 +35,11 @@ def answers_key(answer: str, key: str, language: Language | None = None) -> bool
     """
     comparison = Comparison(language, True, Budget())
     with suppress(InputError):
-        verdict = comparison.alike(*map(phrases.without_lead_in, (unified(answer), unified(key))))
-        return verdict or (False if comparison.is_sure else None)
+        answer, key = (phrases.without_lead_in(unified(text)) for text in (answer, key))
+        if not choices.is_choice(key):
+            return comparison.alike(answer, key) or (False if comparison.is_sure else None)
+        verdict = choices.chooses(answer, key)
+        return (comparison.alike(answer, key) or None) if verdict is None else verdict
     return None
 
 

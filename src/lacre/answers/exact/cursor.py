@@ -84,8 +84,8 @@ class Cursor:
             return self._ahead(-2).text == "^"
         if before.text in (")", "]", "}", "!", "⟧", "⌋", "⌉", "π", "pi", "i"):
             return True
-        exponent = self._ahead(3 if self._ahead(2).text in GROUPS else 2)
-        is_base = self._ahead(1).text == "^" and isinstance(exponent.node, Symbol)
+        exponent = next((it.node for it in map(self._ahead, (2, 3, 4)) if it.node), None)
+        is_base = self._ahead(1).text == "^" and isinstance(exponent, Symbol)
         is_clear = self._ahead().is_spaced or (is_base and not before.text[-1:].isdigit())
         return bool(before.node) and is_clear
 

@@ -167,8 +167,11 @@ class IntervalReader:
 
     def _name(self, text: str) -> None:
         if not self._is_unknown(text):
-            raise _no_interval()
+            raise self._misnamed() if self.unknown else _no_interval()
         self.unknown = variable_key(text)
+
+    def _misnamed(self) -> InputError:
+        return InputError("The unknown is {wanted}, and it must stand alone.", wanted=self.unknown)
 
     def _between(self, low: str, has_low: bool, high: str, has_high: bool) -> list[Span]:
         span = Span(self._end(low, 0 if has_low else 1), self._end(high, 0 if has_high else -1))

@@ -33,7 +33,7 @@ _ANY_NAME = re.compile(
     rf"(?P<change>[Δδ](?={LETTER})|Delta[ _]?(?={LETTER}))?(?P<base>{_GREEK}|{LETTER})"
     # Without braces, a subscript is one letter, unless it looks like a word: k_BT, but v_max.
     rf"(?P<subscript>_(?:{BRACED}|[0-9]+|{_GREEK}|[a-z]{{3,}}|[^\s(\[{{\\])"
-    r"|(?<![πei])[0-9]++(?![.,][0-9]| ?\^ ?[{(]?[^\W\d]))?"
+    r"|(?<![πei])[0-9]++(?![.,][0-9]| ?\^ ?[{(]?-?[^\W\d]))?"
     r"(?P<marks>'*(?:\^(?:\{ ?(?:[*†+±-]|\([0-9]\)) ?\}|[*†]|[+-](?=$| \+)))?)"
 )
 _KET = re.compile(r"(?:[|⟦][^|⟦⟨⟩]{1,40}⟩ ?){1,8}")

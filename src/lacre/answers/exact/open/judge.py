@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.fingerprints import Reading, Space
+from lacre.answers.exact.names import words_in
 from lacre.answers.exact.open.shapes import LISTS, WORDY, Shape, Sort, shape_of
 from lacre.answers.exact.points import Range
 from lacre.answers.exact.scope import Noticed, Scope
@@ -63,6 +64,8 @@ class Judge(ABC):
 
     def unlike(self, a: Shape, b: Shape) -> bool:
         """They differ in kind, but each must still be an answer."""
+        if any(it.sort == Sort.RELATION or (it.parts and words_in(it.text)) for it in (a, b)):
+            self.unsure()  # the value may be in there
         if not self._is_checking:
             self._is_checking = True
             try:
@@ -87,7 +90,14 @@ class Judge(ABC):
         noticed = scopes[0].noticed
 
         def agree(*scopes: Scope) -> bool:
-            return self._agree(list(map(read, (a, b), scopes)), noticed)
+            readings, symbols = [], []
+            for text, scope in zip((a, b), scopes, strict=True):
+                noticed.symbols = set()
+                readings.append(read(text, scope))
+                symbols.append(noticed.symbols)
+            noticed.symbols = symbols[0] | symbols[1]
+            is_renamed = all(noticed.symbols - it - {"", *"xyz"} for it in symbols)  # T_C for T_2
+            return self._agree(readings, noticed) or (is_renamed and self.unsure())
 
         if agree(*scopes):
             return True
@@ -126,7 +136,8 @@ class Judge(ABC):
         may_be_positive = names and re.search(r"sqrt|ln|\^\(", written) and "abs" not in written
         with suppress(InputError):
             ranges = [replace(it, is_positive=True) for it in ranges]
-            self.is_sure &= not (may_be_positive and self._meet(distinct, ranges))
+            if may_be_positive and self._meet(distinct, ranges):
+                self.unsure()
         return False
 
     def _meet(self, readings: Sequence[Reading], ranges: Sequence[Range]) -> bool:

@@ -26,7 +26,8 @@ def statements_alike(judge: Judge, a: Shape, b: Shape) -> bool:
         return _any_alike(judge, answers, keys)
     if judge.guides and not answers:  # as "cos θ = 1/2" may answer 1/2, or may not
         with suppress(InputError):
-            judge.is_sure &= not judge.alike(a.chain.sides[-1], b.text)
+            if any(judge.alike(side, b.text) for side in a.chain.sides):
+                judge.unsure()
     return judge.unlike(a, b)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lacre.answers.exact import numerals, quantities, tree
 from lacre.answers.exact.amounts import Amount, amount_of
+from lacre.answers.exact.chains import rounds_to
 from lacre.answers.exact.formulas import read_formula
 from lacre.answers.exact.grammar import parse
 from lacre.answers.exact.notation import unmarked
@@ -17,7 +18,13 @@ _MARKED = re.compile(r"((?:[-+ 0-9.,{}/]|\\frac)+)([%°])")
 
 
 def values_alike(judge: Judge, a: str, b: str) -> bool:
-    answer, key = amount_of(a), amount_of(b)
+    if _amounts_alike(judge, amount_of(a), amount_of(b)):
+        return True
+    # Nothing says whether the key 0.59 is exact, or what 0.5941 was rounded to.
+    return judge.guides and rounds_to(a, b, judge.scopes()[0], judge.budget) and judge.unsure()
+
+
+def _amounts_alike(judge: Judge, answer: Amount, key: Amount) -> bool:
     if answer.noun and key.noun and not set(answer.noun.split()) & set(key.noun.split()):
         return judge.unsure()  # 75 cents may be $0.75
     if (verdict := _quantities_alike(judge, answer, key)) is not None:
@@ -82,6 +89,8 @@ def _beside_a_unit(judge: Judge, answer: Amount, key: Amount) -> bool:
 
 def _in_a_base(answer: Amount, key: Amount) -> bool | None:
     """To "Write 54 in base 5", 204 is an answer and 54 is not. None if neither names a base."""
+    if answer.number[:1] == key.number[:1] == "-":
+        answer, key = (replace(it, number=it.number[1:].strip()) for it in (answer, key))
     found = [numerals.IN_A_BASE.fullmatch(unmarked(it.number)) for it in (answer, key)]
     if not any(found):
         return None
