@@ -15,7 +15,7 @@ from lacre.items.item import Item
 from lacre.site.authoring.storing import keep_item
 from lacre.site.exams import exports
 from lacre.site.intake.door import take_in
-from lacre.site.intake.sealing import NewItem, Submission, key_forms
+from lacre.site.intake.submissions import NewItem, Submission, key_forms
 from lacre.site.review import reviewing
 from lacre.site.review.exchange import export_reviews
 from tests.desk.desks import Bench

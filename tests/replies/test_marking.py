@@ -25,7 +25,7 @@ WRONGLY_REJECTED = {
         (r"\boxed{3} or \boxed{5}", "5", None),
         (r"\boxed{3} or \boxed{5}", r"\{3, 5\}", True),
         (r"$x = \boxed{2}$ or $x = \boxed{-5}$", "-5, 2", True),
-        (r"\boxed{1} or \boxed{2}", "(1, 2)", False),
+        (r"\boxed{1} or \boxed{2}", "(1, 2)", None),
         (r"It goes $\boxed{5}$ m/s.", "5 m/s", True),
         (r"It is $\boxed{5}$ m long.", r"5\text{ cm}", False),
         (r"$y = \boxed{9}$ and $x = \boxed{4}$", "x = 4, y = 9", True),

@@ -22,7 +22,7 @@ from lacre.desk.store.booklets import open_booklet
 from lacre.desk.store.exams import Exam, find_exam
 from lacre.desk.store.folder import Desk, open_desk
 from lacre.desk.unsealed.blind import filter_blind
-from lacre.desk.unsealed.opening import check_ready
+from lacre.desk.unsealed.readiness import check_ready
 from lacre.errors import InputError
 from lacre.open_sets.harden.blind import Panel
 from lacre.open_sets.harden.jobs import Job, Workplace

@@ -10,7 +10,7 @@ from lacre.cli.desk import options
 from lacre.cli.output import JsonFlag, note, print_json, progress, say, warn
 from lacre.desk.store.folder import open_desk
 from lacre.desk.store.keys import unlock_key_file
-from lacre.desk.unsealed.opening import check_key_file
+from lacre.desk.unsealed.readiness import check_key_file
 from lacre.desk.unsealed.review import OpenedReviews, PassedOver, open_reviews
 from lacre.files import read_file, write_whole
 from lacre.formats.reviews import MAX_REVIEWS_BYTES

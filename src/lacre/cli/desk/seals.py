@@ -12,7 +12,8 @@ from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids, kept_grids
 from lacre.desk.store.keys import unlock_key_file
-from lacre.desk.unsealed.opening import check_ready, grids_by_seals
+from lacre.desk.unsealed.opening import grids_by_seals
+from lacre.desk.unsealed.readiness import check_ready
 from lacre.errors import InputError
 from lacre.secrecy.envelopes import PrivateKey
 

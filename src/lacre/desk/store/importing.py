@@ -7,15 +7,13 @@ from pathlib import Path
 
 from lacre.desk.store.booklets import Imported, import_file
 from lacre.desk.store.folder import Desk
+from lacre.desk.store.pieces import pieces_of
 from lacre.desk.store.site_sheets import ImportedSheets, import_sheets
-from lacre.errors import InputError
 from lacre.files import read_file
 from lacre.formats.booklet import MAX_BOOKLET_BYTES
 from lacre.formats.sheet import SheetsFile
 from lacre.secrecy.envelopes import PrivateKey
 from lacre.secrecy.opening import open_envelope, open_stream
-
-_PIECE_BYTES = 2**20
 
 
 def import_files(
@@ -32,7 +30,7 @@ def _import_in_parts(
     """Only for sheets as the site writes them, and not from a pipe, which can be read once."""
     if not file.is_file():
         return None
-    with closing(open_stream(key, _pieces(file, tell), file)) as contents:
+    with closing(open_stream(key, pieces_of(file, tell), file)) as contents:
         start = next(contents, b"")
         if not SheetsFile.is_in_parts(start):
             return None
@@ -48,18 +46,3 @@ def _import_whole(
         return import_sheets(desk, key, [SheetsFile.load(contents, file)], file, tell)
     del contents  # a booklet may be large, and is about to be opened again
     return import_file(desk, key, envelope, file)
-
-
-def _pieces(file: Path, tell: Callable[[str], None]) -> Iterator[bytes]:
-    try:
-        size, told = file.stat().st_size, 0
-        with file.open("rb") as stream:
-            while piece := stream.read(_PIECE_BYTES):
-                yield piece
-                if told < (tenths := 10 * stream.tell() // size) < 10:
-                    tell(f"Opening {file}: {10 * tenths}%")
-                    told = tenths
-    except OSError as error:
-        raise InputError(
-            "Cannot read {file}: {reason}.", file=file, reason=error.strerror
-        ) from None

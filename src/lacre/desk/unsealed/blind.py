@@ -7,7 +7,8 @@ from lacre.desk.store.blind_verdicts import save_verdicts
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.sittings import log_showing
-from lacre.desk.unsealed.opening import OpenedSeals, check_ready, seals_that_open
+from lacre.desk.unsealed.opening import OpenedSeals, seals_that_open
+from lacre.desk.unsealed.readiness import check_ready
 from lacre.formats.booklet import Booklet
 from lacre.open_sets.harden.blind import Panel, ask_panels
 from lacre.open_sets.harden.jobs import Job, Workplace

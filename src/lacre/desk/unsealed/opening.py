@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from lacre.answers.kinds import Answer, Choice, Written
-from lacre.desk.store.booklets import has_seals, open_booklet, stored_seals
+from lacre.desk.store.booklets import open_booklet, stored_seals
 from lacre.desk.store.exams import Exam
 from lacre.desk.store.folder import Desk
 from lacre.desk.store.grids import Grids
 from lacre.desk.store.sheets import open_sheet
 from lacre.desk.store.sittings import list_sittings
+from lacre.desk.unsealed.readiness import check_ready
 from lacre.errors import InputError
 from lacre.formats.seals import Seal
 from lacre.items.item import Item
@@ -19,28 +19,6 @@ from lacre.secrecy.opening import fits
 from lacre.secrecy.seals import OpenedSeal
 
 _UNNAMED = "a key that these seals do not name (download and import them again, to see which)"
-
-
-def check_ready(desk: Desk, exam: Exam, seals_key_file: Path | None = None) -> None:
-    """Refuse early what would fail after two passphrases had been typed."""
-    if not has_seals(desk, exam):
-        raise InputError(
-            "The desk does not have the seals of “{title}”. Download them from the site, then run "
-            "`lacre desk import FILE`.",
-            title=exam.title,
-        )
-    if seals_key_file:
-        check_key_file(seals_key_file)
-
-
-def check_key_file(file: Path) -> Path:
-    if not file.exists():
-        raise InputError(
-            "There is no seals key at {file}. If it is kept elsewhere, name it with --seals-key "
-            "FILE. If it was destroyed, no seal can be compared: mark with `lacre desk mark`.",
-            file=file,
-        )
-    return file
 
 
 def seals_that_open(

@@ -20,7 +20,7 @@ from lacre.site.authoring.own_items import visible_items
 from lacre.site.authoring.storing import keep_items, minding_twins, stored_twins
 from lacre.site.intake.apart import A_FILE, apart
 from lacre.site.intake.door import Sealed, take_in
-from lacre.site.intake.sealing import NewItem
+from lacre.site.intake.submissions import NewItem
 from lacre.site.locks import lock_people
 from lacre.site.log import Action, record
 from lacre.site.models import Item, LogEntry, Role, User

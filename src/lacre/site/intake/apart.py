@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from lacre.errors import InputError
 from lacre.isolation import Cap, OverCapError, Result, run_isolated
 from lacre.pages.translation import current_language
-from lacre.site.intake.sealing import in_language
+from lacre.site.intake.submissions import in_language
 
 ONE_ITEM = Cap(seconds=20, megabytes=1024)
 A_FILE = Cap(seconds=900, megabytes=6 * 1024)

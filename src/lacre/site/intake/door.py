@@ -10,7 +10,8 @@ from lacre.notes import Note
 from lacre.site.intake.apart import ONE_ITEM, apart
 from lacre.site.intake.keys import current_keys
 from lacre.site.intake.practice_key import practice_public_key
-from lacre.site.intake.sealing import SealedItem, Submission, seal_submission
+from lacre.site.intake.sealing import SealedItem, seal_submission
+from lacre.site.intake.submissions import Submission
 from lacre.site.models import DeskKeys, Role, User
 from lacre.site.rules import require
 from lacre.terms import Pool

@@ -12,7 +12,7 @@ from lacre.errors import InputError
 from lacre.secrecy.envelopes import enclose_answer
 from lacre.site.intake.apart import apart
 from lacre.site.intake.practice_key import practice_public_key
-from lacre.site.intake.sealing import check_readable
+from lacre.site.intake.submissions import check_readable
 from lacre.site.models import Item
 from lacre.site.stored_items import form_of, language_of
 

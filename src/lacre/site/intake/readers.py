@@ -19,7 +19,7 @@ from lacre.isolation import counted
 from lacre.items.item import Item, Option, Plate
 from lacre.items.shuffle import NO_REPLIES, settled, shuffled
 from lacre.matrices import Matrix, draw_plate
-from lacre.site.intake.sealing import NewItem, Submission, typed_key, unquoted, worked_out
+from lacre.site.intake.submissions import NewItem, Submission, typed_key, unquoted, worked_out
 from lacre.terms import Labels, Language, Origin
 
 MAX_PLATES = 1000

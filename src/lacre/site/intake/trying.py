@@ -13,7 +13,7 @@ from lacre.answers.kinds import forms_of, written
 from lacre.errors import InputError
 from lacre.pages.translation import _, explain
 from lacre.pages.written import understood_html
-from lacre.site.intake.sealing import typed_key
+from lacre.site.intake.submissions import typed_key
 from lacre.terms import Language
 
 _VERDICT = Markup('<div class="tried" data-verdict="{}"><span class="badge {}">{}</span>{}</div>')

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from lacre.answers.exact.names import variable_key
 from lacre.answers.exact.understanding import check_form
 from lacre.answers.forms import (
     MAX_FIGURES,
@@ -154,7 +155,7 @@ def _bounds(text: str, names: Sequence[str]) -> dict[str, str]:
     for one in filter(None, map(str.strip, _BETWEEN_RANGES.split(text[:2000]))):
         terms = list(map(_bare, _RELATION.split(one)))
         places = {2: terms, 3: terms[1:2]}.get(len(terms), [])
-        name = next((by_spelling[term] for term in places if term in by_spelling), None)
+        name = next((by_spelling[term] for term in places if term and term in by_spelling), None)
         if name is None:
             raise InputError(
                 "“{range}” is not a range for one of the variables. List the variable, spell it "
@@ -167,7 +168,11 @@ def _bounds(text: str, names: Sequence[str]) -> dict[str, str]:
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\s\\{}_$]", "", name)
+    """One spelling for `theta` and `θ`. Empty for a term that is no name."""
+    try:
+        return variable_key(name)
+    except InputError:
+        return ""
 
 
 def _tolerance(text: str) -> str:

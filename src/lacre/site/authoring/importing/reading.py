@@ -18,7 +18,7 @@ from lacre.site.authoring.importing.answers import Notation, Readings, settle, s
 from lacre.site.authoring.importing.records import Record, read_records
 from lacre.site.authoring.importing.rows import Draft, Plates, TooManyPlatesError, read_row
 from lacre.site.authoring.importing.written import WrittenKey
-from lacre.site.intake.sealing import NewItem, Submission
+from lacre.site.intake.submissions import NewItem, Submission
 from lacre.tables.bundle import open_bundle
 from lacre.tables.table import listed
 

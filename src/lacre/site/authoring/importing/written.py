@@ -13,7 +13,7 @@ from lacre.notes import Note
 from lacre.pages.translation import _
 from lacre.site.authoring.importing.asking import form_asked
 from lacre.site.authoring.importing.kinds import kinds_named
-from lacre.site.intake.sealing import key_forms
+from lacre.site.intake.submissions import key_forms
 
 _OF_THE_FORM = ("columns", "count", "most", "rows", "variables", "wanted")
 """The values in the grammar's errors that come from the form. Any other may be the answer's."""
