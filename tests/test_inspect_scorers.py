@@ -169,3 +169,16 @@ def test_lacre_works_without_inspect():
     )
 
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.usefixtures("evaluate")  # for its home
+@pytest.mark.parametrize(
+    "name", ["data_arc_qwen.json", "data_arc_sonnet.json", "mmlu-summary-choices.eval"]
+)
+def test_a_real_log_is_scored_as_inspect_scored_it(shared_data, name):
+    from inspect_ai.log import read_eval_log
+
+    log = read_eval_log(shared_data / "harness" / "inspect" / name)
+    its_own = values(log)
+
+    assert values(rescored(log, "lacre/choice")) == its_own != ""

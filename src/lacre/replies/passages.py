@@ -63,6 +63,7 @@ def masked(text: str) -> str:
 def undecorated(text: str) -> str:
     """Without the marks around a value: delimiters, emphasis, quotes, ticks and a full stop."""
     text = re.sub(r"(\*\*|\$|\\\))!\s*\Z", r"\1", text)  # outside the value, it is no factorial
+    text = re.sub(r"(?<=\.)(\$|\\[)\]])\.\s*\Z", r"\1", text)  # a stop inside it, and one outside
     text = FORMULA.sub(lambda it: it[0].strip("$") if it[0][0] == "$" else it[0], text)
     text = " ".join(_EMOJI.sub("", _DELIMITER.sub("", text)).split()).lstrip("}:> ")
     text = re.sub(r"(?:(?<!\.)(?<!\\right) ?[.。]|(?<!\\)[,;]){1,2}\Z", "", text).strip()

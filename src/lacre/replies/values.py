@@ -91,7 +91,9 @@ def value_in(phrase: str, form: Form) -> Value:
         text = undecorated(bold[0]) if is_stressed else undecorated(claim)
         return Value(text, len(claim), is_prose=is_wordy(text, form))
     if is_read(whole, form):
-        return Value(whole, len(claim))
+        rest = phrase[len(claim) :]
+        unit = unit_after(whole, rest, form) if rest.startswith(" (") else ""
+        return Value(f"{whole} {unit}".strip(), _past(unit, phrase, len(claim)))
     if worded := value_among_typeset_words(whole, form):
         return Value(worded, len(claim), is_picked=True)
     has_a_value = re.search(r"[\d\\=^π√]", whole) is not None
@@ -142,7 +144,7 @@ def _unstressed(claim: str, hidden: str, form: Form) -> Value | None:
         return None
     start, end = values[-1].span()
     before, after = hidden[:start], hidden[end:]
-    is_an_operand = re.search(r"[-+*/×^=<>≤≥≠√±(] ?\Z", before) or re.match(
+    is_an_operand = re.search(r"[-+*/×^=<>≤≥≠√±([] ?\Z", before) or re.match(
         r" ?[-+×/^=<>]| \* ", after
     )
     has_another = len(values) > 1 and re.search(r"\b(?:and|y|when|cuando)\b.*\b(?:is|es) ", before)
@@ -179,7 +181,8 @@ def unit_after(value: str, after: str, form: Form) -> str:
     may_be_one = form.kind == Kind.EXPRESSION and re.fullmatch(_NUMERAL, value)
     if form.kind != Kind.QUANTITY and not may_be_one:
         return ""
-    line = after.partition("\n")[0][:80]
+    line = re.sub(r"\A([$*\\) ]*)\((?:in |en )?([^\W\d][^()]*)\)", r"\1 \2", after[:80])
+    line = line.partition("\n")[0]
     whole = re.sub(r"\\[()\]]|[$*]", "", line).strip(" .")
     nouns = _nouns(" " + re.sub(r" ?\^ ?", "^", as_words(line)).strip())
     tails = [" ".join(nouns[:count]) for count in range(len(nouns), 0, -1)]
