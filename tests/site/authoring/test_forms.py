@@ -4,7 +4,7 @@ import pytest
 
 from lacre.answers.forms import Form, Variable
 from lacre.errors import InputError
-from lacre.site.authoring.forms.written import Part, form_of, parts_of
+from lacre.items.described.parts import Part, form_of, parts_of
 from tests.forms import expression
 
 DESCRIBED = [

@@ -16,8 +16,8 @@ from lacre.answers.forms import Form
 from lacre.drawing.uploads import clean_plate, data_url
 from lacre.errors import InputError
 from lacre.formats.records import new_id
+from lacre.items.described.parts import Part, form_of
 from lacre.items.item import Item, Option, Plate
-from lacre.site.authoring.forms.written import Part, form_of
 from lacre.site.authoring.limits import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION
 from lacre.terms import Labels, Language, Origin, Pool
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
+from lacre.items.described.headings import read_headings
 from lacre.notes import Note
 from lacre.pages.translation import _
-from lacre.site.authoring.importing.headings import read_headings
 from lacre.site.authoring.importing.unsure import Unsure, marks_of, typed_doubts
 from lacre.tables.formats import is_jsonl, is_parquet, is_workbook
 from lacre.tables.jsonl import read_jsonl

@@ -9,13 +9,13 @@ from typing import Any
 from lacre.drawing.uploads import clean_plate
 from lacre.errors import InputError
 from lacre.formats.records import new_id
+from lacre.items.described.headings import Headings, read_headings
 from lacre.items.item import Item, Option, Plate
 from lacre.items.mentions import mentions, renumbered
 from lacre.items.option_lists import parse_options
 from lacre.items.typed_labels import TypedLabels, typed_labels
 from lacre.pages.translation import N_, _
 from lacre.site.authoring.importing.answers import Notation, Readings, readings
-from lacre.site.authoring.importing.headings import Headings, read_headings
 from lacre.site.authoring.importing.records import Record
 from lacre.site.authoring.importing.written import WrittenKey, read_written_cells
 from lacre.site.authoring.limits import MAX_OPTION, MAX_OPTIONS, MAX_PLATES, MAX_QUESTION

@@ -10,10 +10,10 @@ from openpyxl.utils import get_column_letter
 
 from lacre.doubts import Doubt
 from lacre.errors import InputError
+from lacre.items.described.headings import read_headings
 from lacre.notes import Note
 from lacre.pages.translation import N_
 from lacre.site.authoring.importing import scripts
-from lacre.site.authoring.importing.headings import read_headings
 from lacre.site.authoring.importing.shown import Cell, UnshownError
 from lacre.site.authoring.importing.unsure import (
     LIKE_THOUSANDS,

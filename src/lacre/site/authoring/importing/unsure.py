@@ -9,9 +9,9 @@ from typing import NamedTuple
 from lacre.answers.forms import Kind
 from lacre.doubts import Doubt, Replies
 from lacre.errors import InputError
+from lacre.items.described.headings import Headings, plain
+from lacre.items.described.kinds import kinds_named
 from lacre.notes import Note
-from lacre.site.authoring.importing.headings import Headings, plain
-from lacre.site.authoring.importing.kinds import kinds_named
 from lacre.site.authoring.importing.written import without_currency
 from lacre.tables.numbers import DecimalMark
 from lacre.tables.table import Table

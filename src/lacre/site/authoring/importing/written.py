@@ -9,16 +9,14 @@ from lacre.answers.forms import Form, Kind
 from lacre.answers.kinds import written
 from lacre.doubts import Doubt
 from lacre.errors import InputError
+from lacre.items.described.asking import DATE, form_asked
+from lacre.items.described.kinds import kinds_named
 from lacre.notes import Note
 from lacre.pages.translation import _
-from lacre.site.authoring.importing.asking import form_asked
-from lacre.site.authoring.importing.kinds import kinds_named
 from lacre.site.intake.submissions import key_forms
 
 _OF_THE_FORM = ("columns", "count", "most", "rows", "variables", "wanted")
 """The values in the grammar's errors that come from the form. Any other may be the answer's."""
-# What a spreadsheet makes of 1/2. Read as arithmetic, it would seal a wrong number.
-_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-](?:\d\d){1,2}|\d\d?-[A-Za-z]{3}")
 _POWER = re.compile("[0-9][⁰¹²³⁴-⁻ⁿ]")
 
 
@@ -56,7 +54,7 @@ def read_written_cells(cells: Mapping[str, str], answer: str) -> WrittenKey:
             "Only a text has other accepted spellings. Any other answer is accepted however its "
             "value is written. Empty that cell."
         )
-    if form.kind != Kind.TEXT and _DATE.fullmatch(answer):
+    if form.kind != Kind.TEXT and DATE.fullmatch(answer):
         raise InputError("The answer has turned into a date. Format its column as text.")
     spellings = tuple(it.text for it in (given, *others))
     if set(kinds) - {Kind.TUPLE, Kind.SET} == {Kind.TEXT} and any(map(_POWER.search, spellings)):

@@ -17,13 +17,13 @@ from lacre.answers.forms import MAX_PARTS, MAX_SEALED
 from lacre.drawing.uploads import MAX_IMAGE_BYTES, too_heavy
 from lacre.errors import InputError
 from lacre.items import item as formats
+from lacre.items.described.parts import parts_of
 from lacre.items.shuffle import settled
 from lacre.pages.titles import item_title
 from lacre.pages.translation import _, explain
 from lacre.pages.written import unreadable_html
 from lacre.site.authoring import limits, own_items, previews
 from lacre.site.authoring.forms import item as form
-from lacre.site.authoring.forms import written
 from lacre.site.authoring.ordering import field_of, ordering_of
 from lacre.site.authoring.storing import NewerVersionError, OwnTwinError
 from lacre.site.intake.keys import current_keys
@@ -183,9 +183,7 @@ def _page(request: HttpRequest, row: Item | None) -> HttpResponse:
             "bytes": MAX_IMAGE_BYTES,
             "parts": MAX_PARTS,
         },
-        "parts": [part._asdict() for part in written.parts_of(item.form)]
-        if item and item.form
-        else [],
+        "parts": [part._asdict() for part in parts_of(item.form)] if item and item.form else [],
         "heavy": explain(too_heavy("{file}")),
     }
     context = {

@@ -4,8 +4,8 @@ import re
 
 from lacre.answers.forms import Kind
 from lacre.errors import InputError
-from lacre.site.authoring.forms.written import SIMPLE_KINDS
-from lacre.site.authoring.importing.headings import plain
+from lacre.items.described.headings import plain
+from lacre.items.described.parts import SIMPLE_KINDS
 
 _VECTOR = "vector vectors vectores"
 _INEQUALITY = "inequality inequalities inecuacion inecuaciones desigualdad desigualdades"

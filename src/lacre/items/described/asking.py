@@ -11,13 +11,15 @@ from lacre.answers.exact.comparing import form_of_key
 from lacre.answers.forms import MAX_PARTS, MAX_SIDE, TAKE_VARIABLES, Form, Kind
 from lacre.answers.kinds import Written, forms_of
 from lacre.errors import InputError
-from lacre.site.authoring.forms.written import SIMPLE_KINDS, Part, form_of
-from lacre.site.authoring.importing.kinds import (
+from lacre.items.described.kinds import (
     names_a_vector,
     names_an_inequality,
     whole_and_parts,
 )
+from lacre.items.described.parts import SIMPLE_KINDS, Part, form_of
 
+# What a spreadsheet makes of 1/2. Read as arithmetic, it would seal a wrong number.
+DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-](?:\d\d){1,2}|\d\d?-[A-Za-z]{3}")
 _MEASURED = (Kind.NUMBER, Kind.QUANTITY)
 # Each column that describes a part: the kinds that use it, and what divides it among the parts.
 _DESCRIBING = {

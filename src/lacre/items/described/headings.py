@@ -103,7 +103,7 @@ def read_headings(names: tuple[str, ...]) -> Headings:
     places = sorted(options)
     if places and (places[0] > 1 or places[-1] - places[0] >= len(places)):
         raise InputError("The options' headings skip one. Name them A, B, C and so on.")
-    asking = {part: name for part, wanted in _ASKING.items() if (name := _best(keyed, wanted))}
+    asking = asking_headings(names)
     return Headings(
         question=_best(keyed, _QUESTION),
         answer=answer,
@@ -112,6 +112,13 @@ def read_headings(names: tuple[str, ...]) -> Headings:
         images=images,
         asking=asking if "kind" in asking else {},
     )
+
+
+@lru_cache(maxsize=64)
+def asking_headings(names: tuple[str, ...]) -> dict[str, str]:
+    """The columns that describe a written answer, by what each says."""
+    keyed = [(plain(name), name) for name in names]
+    return {part: name for part, wanted in _ASKING.items() if (name := _best(keyed, wanted))}
 
 
 def _best(keyed: list[tuple[str, str]], wanted: tuple[str, ...]) -> str | None:
