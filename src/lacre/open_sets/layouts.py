@@ -7,11 +7,13 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from lacre.errors import InputError
+from lacre.items.described.headings import asking_headings
 from lacre.items.option_lists import OptionList
 from lacre.open_sets import mmmu_pro
+from lacre.open_sets.cells import Cells, storable
 from lacre.open_sets.choices import Choices, Readings, read_choices, without_labels
 from lacre.open_sets.columns import (
-    Columns,
     Naming,
     Notation,
     find_columns,
@@ -48,34 +50,6 @@ class Keyed(NamedTuple):
     @property
     def answer(self) -> str:
         return self.options.letters[self.key] if isinstance(self.key, int) else self.key.text
-
-
-class Cells(NamedTuple):
-    """One record, and what its columns are for."""
-
-    place: Place
-    record: Mapping[str, Any]
-    columns: Columns
-
-    def filled(self, role: str) -> str | None:
-        """The best of the role's columns that holds something, or else the best."""
-        names = self.columns.by_role[role]
-        if role == "answer":  # True and false under "correct" are verdicts on replies.
-            names = (*names[:1], *(it for it in names[1:] if not _is_verdict(self.record[it])))
-        filled = (name for name in names if not is_blank(self.record[name]))
-        return next(filled, self.columns.first(role))
-
-    def text(self, name: str | None) -> str:
-        value = self.record[name] if name is not None else None
-        if isinstance(value, list) and value and all(map(_is_message, value)):
-            value = "\n\n".join(it["content"] for it in value if it["role"] != "system")
-        while isinstance(value, list) and len(value) == 1:  # as harnesses store a single sample
-            value = value[0]
-        if isinstance(value, list | dict | bytes):
-            raise self.place.fault(
-                "the {column} is a list, an object or bytes. Give it as one text.", column=name
-            )
-        return "" if is_blank(value) else storable(str(value))
 
 
 @dataclass
@@ -239,6 +213,8 @@ class Layout:
         return shared
 
     def _written(self, cells: Cells) -> WrittenKey:
+        from lacre.open_sets.stated_forms import stated_form  # mpmath and pint are slow to load
+
         name = cells.filled("answer") or ""
         cell = cells.record[name]
         if isinstance(cell, dict | bytes):
@@ -257,7 +233,15 @@ class Layout:
         label = text.strip("()")
         is_label = len(label) == 1 and (label in "ABCDEFGHIJ" or (has_list and label.isdigit()))
         self._tally.update(["written", *["like labels"] * is_label])
-        return WrittenKey(storable(text))
+        try:
+            described = asking_headings(tuple(cells.record)).values()
+            stated = stated_form({it: as_text(cells.record[it]).strip() for it in described}, text)
+        except InputError as fault:
+            wording = "its answer is not well described. {fault}"
+            raise cells.place.fault(wording, fault=fault) from fault
+        if stated:
+            self.read_as["answers are marked in the form that their rows state"] = None
+        return WrittenKey(storable(text), stated)
 
 
 def _key_of(cells: Cells) -> str:
@@ -271,20 +255,3 @@ def _key_of(cells: Cells) -> str:
 def _is_as_mmmu_pro(cells: Cells) -> bool:
     key = cells.record[cells.columns.by_role["answer"][0]]
     return cells.columns.are_mmmu_pros and len(text := as_text(key).strip()) == 1 and text.isalpha()
-
-
-def _is_message(value: object) -> bool:
-    return isinstance(value, dict) and "role" in value and isinstance(value.get("content"), str)
-
-
-def _is_verdict(value: object) -> bool:
-    return isinstance(value, bool) or value in ("True", "False", "true", "false")
-
-
-def is_blank(value: object) -> bool:
-    return value is None or value != value or value in ("", [])  # pandas writes a blank as NaN
-
-
-def storable(text: str) -> str:
-    """JSON can hold half a surrogate pair, which UTF-8 cannot."""
-    return text if text.isascii() else text.encode(errors="replace").decode()

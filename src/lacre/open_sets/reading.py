@@ -209,7 +209,7 @@ def _load_item(row: OpenRow) -> OpenItem:
     item_id = sha256(row.id.encode()).hexdigest()[:32]
     texts = [row.question, *row.options.texts]
     numbers: tuple[int, ...] = ()
-    form = row.key.form if isinstance(row.key, WrittenKey) else None
+    stated = row.key.stated if isinstance(row.key, WrittenKey) else None
     if row.layout is Presentation.VISION:
         item = _all_in(plates[1], item_id, len(row.options.texts))
     else:
@@ -223,7 +223,7 @@ def _load_item(row: OpenRow) -> OpenItem:
             text=texts[0],
             plates=tuple(plates[number] for number in row.shown),
             options=tuple(Option(text=text) for text in texts[1:]),
-            form=form,
+            form=stated.form if stated and stated.is_told else None,
         )
     return OpenItem(
         id=row.id,

@@ -14,8 +14,9 @@ from typing import Any
 
 from lacre.errors import InputError
 from lacre.open_sets import mmmu_pro
+from lacre.open_sets.cells import Cells
 from lacre.open_sets.columns import Naming, some_of
-from lacre.open_sets.layouts import Cells, Keyed, Layout
+from lacre.open_sets.layouts import Keyed, Layout
 from lacre.open_sets.mmmu_pro import Likeness
 from lacre.open_sets.records import Place, read_records
 from lacre.open_sets.run_names import unnamed

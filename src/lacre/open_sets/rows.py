@@ -7,8 +7,9 @@ from typing import Any
 
 from lacre.items.mentions import mentions
 from lacre.items.option_lists import OptionList
+from lacre.open_sets.cells import Cells, is_blank
 from lacre.open_sets.columns import some_of
-from lacre.open_sets.layouts import Cells, Layout, is_blank
+from lacre.open_sets.layouts import Layout
 from lacre.open_sets.mmmu_pro import Likeness
 from lacre.open_sets.records import Place
 from lacre.open_sets.written_keys import WrittenKey

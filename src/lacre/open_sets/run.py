@@ -138,7 +138,7 @@ def _record(row: OpenRow, entry: Entry, likeness: Likeness) -> dict[str, object]
 def _asked_for(row: OpenRow, likeness: Likeness) -> dict[str, object]:
     """In MMMU-Pro's column and spelling only if the set was, since that is how it is known."""
     if isinstance(row.key, WrittenKey):
-        return row.key.stated()
+        return row.key.columns()
     if likeness is Likeness.NONE:
         return {"choices": row.options.texts}
     options = [list(row.options.texts)] if row.options.nested else list(row.options.texts)

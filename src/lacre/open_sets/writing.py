@@ -60,7 +60,7 @@ def write_open_set(path: Path, items: Iterable[OpenItem]) -> int:
 def _record(entry: OpenItem) -> dict[str, Any]:
     own: dict[str, object] = {"answer": entry.answer, "subject": entry.subject}
     if isinstance(entry.key, WrittenKey):
-        own = entry.key.stated() | own
+        own = entry.key.columns() | own
     if entry.layout is Presentation.VISION:
         shown = {"image": entry.item.plates[0], "options": repr(list(entry.pictured_options))}
         return {"id": entry.id, **shown, **entry.columns, **own}

@@ -4,10 +4,12 @@ import json
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from lacre.answers.forms import Form
 from lacre.errors import InputError
-from lacre.terms import Language
+
+if TYPE_CHECKING:
+    from lacre.open_sets.stated_forms import StatedForm
 
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*(?:(\{)|([^\s$]+))")
 _BRACE = re.compile(r"\\.|[{}]")
@@ -21,37 +23,38 @@ _MOST_WORDS_OF_A_KEY = 6
 class WrittenKey:
     text: str = field(repr=False)
     """Empty if the cell holds none."""
-    form: Form | None = None
-    """Only if the row states it. One that the key's writing suggests would give the key away."""
-    language: Language | None = None
+    stated: "StatedForm | None" = None
 
-    def stated(self) -> dict[str, object]:
-        """The columns, beside its text, from which it is read back."""
-        form = {"answer_form": json.dumps(self.form.stored())} if self.form else {}
-        return {**form, **({"answer_language": self.language} if self.language else {})}
+    def columns(self) -> dict[str, object]:
+        """Those, beside its text, from which it is read back."""
+        return dict(self.stated.cells if self.stated else ())
 
     def is_read(self) -> bool:
-        return _is_read(self)
+        return self.stated.reads(self.text) if self.stated else _is_read(self.text)
 
     def mark(self, reply: str) -> bool | None:
         """None if the reply's answer, or the key, cannot be read."""
-        from lacre.replies.marking import find_and_mark
+        from lacre.replies.marking import mark_reply
 
-        return find_and_mark(reply, self.text).is_right if self.is_read() else None
+        if self.stated:
+            return self.stated.mark(reply, self.text)
+        return mark_reply(reply, self.text) if _is_one_answer(self.text) else None
+
+
+def _is_one_answer(text: str) -> bool:
+    """Several texts may be one answer's spellings or its parts, and nothing says which."""
+    return bool(text) and not _LIST_OF_TEXTS.fullmatch(text)
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_read(key: WrittenKey) -> bool:
+def _is_read(text: str) -> bool:
     from lacre.answers.exact.comparing import form_of_key  # mpmath and pint are slow to load
 
-    # Several texts may be one answer's spellings or its parts, and nothing says which.
-    if not key.text or _LIST_OF_TEXTS.fullmatch(key.text):
-        return False
     try:
-        form_of_key(key.text, key.language)
+        form_of_key(text)
     except InputError:
         return False
-    return True
+    return _is_one_answer(text)
 
 
 def key_text(cell: object, *, is_working: bool = False) -> tuple[str, bool]:
