@@ -188,6 +188,19 @@ def test_records_are_found_inside_a_json_document(tmp_path, document):
     assert read(path) == [("Q1", [], "1"), ("Q2", [], "2")]
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Example: 3, 6?",
+        "<table><tr><td>3</td></tr></table>",
+        "See\n|a|b|\n|-|-|\n|1|2|",
+        "Run\n```\n1\n```",
+    ],
+)
+def test_a_question_that_looks_like_another_format_stays_text(saved, question):
+    assert read(saved([{"question": question, "answer": "1"}] * 2)) == [(question, [], "1")] * 2
+
+
 def test_mmlus_own_files_have_no_headings(tmp_path):
     (tmp_path / "botany_test.csv").write_text('"Which,\nthen?",oak,elm,yew,fir,C\nAnd?,1,2,3,4,A\n')
 

@@ -10,6 +10,7 @@ from lacre.errors import InputError
 from lacre.open_sets.columns import Naming, names_a_key
 from lacre.tables.formats import is_jsonl, is_parquet, is_workbook
 from lacre.tables.jsonl import read_jsonl
+from lacre.tables.limits import LOCAL
 from lacre.tables.source import Source
 from lacre.tables.text import open_text
 
@@ -104,9 +105,11 @@ def _from_headless(source: Source) -> Records:
 
 
 def _from_table(source: Source) -> Records:
-    from lacre.tables.read import read_table  # numpy is slow to load
+    """Only CSV is tried: questions may hold what looks like YAML, HTML or a Markdown table."""
+    from lacre.tables.delimited import SAMPLE, read_delimited  # numpy is slow to load
 
-    file, table = Path(source.name), read_table(source)
+    with open_text(source) as text:
+        file, table = Path(source.name), read_delimited(source, text, text.read(SAMPLE), LOCAL)
     if table.notes:  # A question whose key is blank looks like a footnote, and must not vanish.
         raise InputError("{note} Complete or remove them.", note=table.notes[0])
     if twice := [name for name in table.names if name and table.names.count(name) > 1]:
