@@ -185,3 +185,21 @@ def test_written_items_are_drawn_into_a_vision_set_that_runs(run, lacre, server,
 
     assert (scored["presentation"], scored["correct"]) == ("vision", 1)
     assert [len(call.images) for call in server.calls] == [1]
+
+
+@pytest.mark.parametrize(("is_marked", "scores"), [(False, [100, 100]), (True, [100, 50])])
+def test_an_audit_marks_written_replies_only_if_no_column_could_be_a_verdict(
+    lacre, tmp_path, is_marked, scores
+):
+    def rows(model):
+        for n in range(4):
+            verdict = {"model": model, "exact_match": int(model == "a" or n < 2)}
+            yield {"id": f"q{n}", "answer": "1", "response": r"\boxed{1}"} | (
+                verdict if is_marked else {}
+            )
+
+    files = [save(tmp_path / f"{model}.jsonl", list(rows(model))) for model in "ab"]
+
+    audited = json.loads(lacre("audit", *files, "--json").stdout)
+
+    assert [row["score"] for row in audited["ranking"]] == scores

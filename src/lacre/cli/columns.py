@@ -8,22 +8,18 @@ import typer
 from lacre.cli.output import note
 from lacre.open_sets.columns import Notation
 
-_PANEL = "Columns, if they are not found ('none' sets one aside)"
-
 
 def _column(holds: str) -> Any:
-    return typer.Option(metavar="NAME", help=f"Holds {holds}.", rich_help_panel=_PANEL)
+    return typer.Option(metavar="NAME", help=f"The column of {holds}.")
 
 
-IdColumn = Annotated[str | None, _column("each item's id")]
+IdColumn = Annotated[str | None, _column("ids, if it is not found. Any of these may be 'none'")]
 QuestionColumn = Annotated[str | None, _column("the question. Join several like passage,question")]
 OptionsColumn = Annotated[str | None, _column("the list of options")]
 AnswerColumn = Annotated[str | None, _column("the key. A nested one is named like meta.gold")]
 SubjectColumn = Annotated[str | None, _column("what to group the scores by")]
 ResponseColumn = Annotated[str | None, _column("the model's reply")]
-AnswerFormat = Annotated[
-    Notation | None, typer.Option(help="How a key names its option.", rich_help_panel=_PANEL)
-]
+AnswerFormat = Annotated[Notation | None, typer.Option(help="How a key names its option.")]
 
 
 def tell(read_as: Collection[str]) -> None:

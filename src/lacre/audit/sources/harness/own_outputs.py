@@ -18,6 +18,8 @@ ACCURACY = Metric("accuracy")
 _WHOLE_TEST = "total"
 _OVERALL = "overall"
 _FULL = ("standard", "standard (10 options)")
+_OF_A_RUN = {"stop", "seconds", "output_tokens"}
+_OF_A_REPLY = {"id", "question", "problem", "choices", "answer", "subject", "response"}
 _VERDICTS = {"correct", "is_correct", "score", "acc", "accuracy", "pass"}
 
 
@@ -27,9 +29,10 @@ def is_score_report(document: dict[str, Any]) -> bool:
 
 
 def is_reply(record: dict[str, Any]) -> bool:
-    """One that already has a verdict is a row of a table."""
+    """One that already has a verdict is a row of a table, and any other column may be one."""
     keys = {key.strip().casefold() for key in record}
-    return keys >= {"answer", "response"} and not keys & _VERDICTS
+    is_known = "options" in keys or keys >= _OF_A_RUN or keys <= _OF_A_REPLY
+    return is_known and keys >= {"answer", "response"} and not keys & _VERDICTS
 
 
 def read_score_report(report: dict[str, Any], place: str, reading: Reading) -> list[LoggedRun]:
