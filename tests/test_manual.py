@@ -68,9 +68,9 @@ def test_every_page_is_reached_from_the_readme():
 
 
 def test_the_python_examples_hold():
-    (example,) = blocks(ROOT / "docs/written-answers.md", "python")
-
-    exec(example, {})  # noqa: S102 (it is made of assertions)
+    for page in ("open-keys.md", "written-replies.md"):
+        (example,) = blocks(ROOT / "docs" / page, "python")
+        exec(example, {})  # noqa: S102 (it is made of assertions)
     outcome = doctest.testfile(
         str(ROOT / "docs/notebooks-and-papers.md"), module_relative=False, encoding="utf-8"
     )

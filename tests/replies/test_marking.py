@@ -19,6 +19,8 @@ WRONGLY_REJECTED = {
     ("reply", "key", "expected"),
     [
         (r"So $\boxed{0.5}$.", r"\frac{1}{2}", True),
+        ("So the answer is (A).", "(B)", False),
+        ("The answer is (B) a square.", "B", True),
         (r"So $\boxed{0.6}$.", r"\frac{1}{2}", False),
         ("I cannot solve this.", "3", None),
         ("Answer: I cannot solve this.", "3", None),

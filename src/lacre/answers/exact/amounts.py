@@ -20,9 +20,10 @@ _IN_WORDS = (
 # pint has a unit for nearly every letter or two. These are the ones that people write.
 _COMMON = re.compile(
     r"[kMGTmμunpcdfh]?(?:m|g|s|A|K|mol|N|J|W|Pa|V|C|F|T|H|Hz|Ω|L|l|eV|Wb|Wh|cal|bar|ohms?|pc)"
-    r"|[kM]?Nm|h|hrs?|min|sec|yrs?|ft|in|yd|mi|mph|lbs?|oz|gal|atm|rad|rpm|au|AU|ly|Å|erg|psi|day"
-    r"|per|por|sq|°[CF]?"
+    r"|[kM]?Nm|h|hrs?|ft|in|yd|mi|mph|lbs?|oz|gal|atm|rad|rpm|au|AU|ly|Å|erg|psi|day"
+    r"|mins?|secs?|yrs?|kgs|per|por|sq|°[CF]?"
 )
+_RATE = re.compile("[mJNVWC]/[smKC]")
 _CHANGES_THE_VALUE = re.compile(
     r"(?:hundred|thousand|[bm]illion|trillion|dozen|score|lakh|crore|mil|cien|billon|docena|percent"
     r"|half|halve|third|quarter|fifth|\w{3,}th|medio|tercio|cuarto|squared|cubed|factorial|root"
@@ -85,16 +86,10 @@ def _with_unit(text: str) -> Amount | None:
     number, unit = split_quantity(plain)
     runs = re.findall(r"°[CF]|[^\W\d_]+", unit)
     is_spaced = plain[len(number) :].startswith(" ") or unit.startswith("°")
-    words = [it[0] for it in words_in(unit) if len(it[0]) > 2]
-    is_usual = all(_COMMON.fullmatch(run) or run in words for run in runs)
-    if (
-        runs
-        and is_spaced
-        and number[-1:] not in "+-^_"
-        and (is_usual or "☉" in unit)
-        and _is_unit(unit)
-    ):
-        is_sure = any(len(run) > 1 or run in "ÅΩ" for run in runs)
+    is_usual = all(_COMMON.fullmatch(run) or (run[2:] and words_in(run)) for run in runs)
+    is_beside = runs and is_spaced and number[-1:] not in "+-^_"
+    if is_beside and (is_usual or "☉" in unit) and _is_unit(unit):
+        is_sure = any(len(run) > 1 or run in "ÅΩ" for run in runs) or bool(_RATE.match(unit))
         return Amount(number, unit, is_surely_unit=is_sure)
     return None
 

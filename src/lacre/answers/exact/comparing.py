@@ -7,7 +7,7 @@ from lacre.answers.exact.notation import unified
 from lacre.answers.exact.open import choices, phrases
 from lacre.answers.exact.open.comparison import Comparison
 from lacre.answers.exact.open.keys import sketched
-from lacre.answers.forms import Form
+from lacre.answers.forms import Form, Kind
 from lacre.errors import InputError
 from lacre.terms import Language
 
@@ -52,4 +52,4 @@ def form_of_key(key: str, language: Language | None = None) -> Form:
     comparison, text = Comparison(language, True, Budget()), phrases.without_lead_in(unified(key))
     if not comparison.alike(text, text):
         raise InputError("This cannot be worked out reliably. Write it more simply.")
-    return sketched(text, comparison)
+    return Form(kind=Kind.TEXT) if choices.is_choice(text) else sketched(text, comparison)

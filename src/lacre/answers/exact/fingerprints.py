@@ -88,21 +88,37 @@ class Space:
     """The points at which formulas are compared. With no variables, formulas are numbers.
 
     A glance takes two points. That is enough to tell most formulas apart, and proves none equal.
+    Where a space `is_real`, a formula with an imaginary part counts as undefined.
     """
 
-    def __init__(self, ranges: Sequence[Range], budget: Budget, *, is_glance: bool = False) -> None:
+    def __init__(
+        self,
+        ranges: Sequence[Range],
+        budget: Budget,
+        *,
+        is_glance: bool = False,
+        is_real: bool = False,
+    ) -> None:
         self.budget = budget
         self.has_gap = False
         """Some formula is undefined at a whole number, where an equal one may have a value."""
         self._ranges = ranges
         self._is_glance = is_glance
+        self._is_real = is_real
         self._far_budget = Budget(_FAR_WORK)
         self._tiers: dict[int, list[Point]] = {}
 
     def prints(self, node: Node) -> Prints:
         if not self._ranges:
             return everywhere(number_fingerprint(node, self.budget))
-        return self._prints(lambda maths, point: value_of(maths, node, point))
+
+        def work(maths: Arithmetic, point: Point) -> Value:
+            value = value_of(maths, node, point)
+            if self._is_real and not isinstance(value, Fraction) and value.fine.imag:
+                raise UndefinedError
+            return value
+
+        return self._prints(work)
 
     def prints_up_to_factor(self, node: Node, *, keeps_sign: bool) -> Prints:
         """Its values, over the first of them that is not zero."""

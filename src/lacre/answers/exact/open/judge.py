@@ -117,7 +117,7 @@ class Judge(ABC):
         """Letters are real, unless only a whole number will do, as in n!!.
 
         A key says more. Whoever writes √(L/g) takes L and g to be positive, and whoever writes
-        ⌊n/2⌋ takes n to be a whole number.
+        ⌊n/2⌋ takes n to be a whole number. √(1 - v²) is meant where it is real.
         """
         if len(noticed.symbols) > _MAX_SYMBOLS:
             raise InputError("This is too long for an answer.")
@@ -132,11 +132,16 @@ class Judge(ABC):
             ranges = [Range(it.name, True, True) if it.name in _COUNTERS else it for it in ranges]
             if self._meet(distinct, ranges):
                 return True
-        # Their signs are not known, and may be all that parts them.
-        may_be_positive = names and re.search(r"sqrt|ln|\^\(", written) and "abs" not in written
+        if not (names and re.search(r"sqrt|ln|\^\(", written)):
+            return False
+        is_real = not re.search(r"\bi\b", written)
         with suppress(InputError):
+            if is_real and _meet_in(Space(ranges, self.budget, is_real=True), distinct):
+                return True
+            # Their signs are not known, and may be all that parts them.
             ranges = [replace(it, is_positive=True) for it in ranges]
-            if may_be_positive and self._meet(distinct, ranges):
+            space = Space(ranges, self.budget, is_real=is_real)
+            if "abs" not in written and _meet_in(space, distinct):
                 self.unsure()
         return False
 

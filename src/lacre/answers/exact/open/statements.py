@@ -45,7 +45,7 @@ def values_of(judge: Judge, shape: Shape, *, is_key: bool) -> list[str]:
         if not is_trusted:
             raise
         sides, rough = chain.sides[-1:], ""  # its log may be to base 10
-    if not chain.label and not _is_constant(judge, sides[-1]):
+    if not chain.label and sides[1:] and not _is_constant(judge, sides[-1]):
         return []
     if "⟬" in "".join(sides) and not (is_trusted or _all_agree(judge, sides)):
         raise chains.sides_differ()

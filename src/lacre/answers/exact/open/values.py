@@ -20,8 +20,13 @@ _MARKED = re.compile(r"((?:[-+ 0-9.,{}/]|\\frac)+)([%°])")
 def values_alike(judge: Judge, a: str, b: str) -> bool:
     if _amounts_alike(judge, amount_of(a), amount_of(b)):
         return True
-    # Nothing says whether the key 0.59 is exact, or what 0.5941 was rounded to.
-    return judge.guides and rounds_to(a, b, judge.scopes()[0], judge.budget) and judge.unsure()
+    if judge.guides:
+        # Nothing says whether the key 0.59 is exact, or whether the key 4ft is a product.
+        answer, key = (_with_any_unit(amount_of(text)) for text in (a, b))
+        is_bare = bool(answer.unit) != bool(key.unit) and answer.number == key.number
+        if is_bare or rounds_to(a, b, judge.scopes()[0], judge.budget):
+            judge.unsure()
+    return False
 
 
 def _amounts_alike(judge: Judge, answer: Amount, key: Amount) -> bool:
