@@ -11,6 +11,10 @@ from lacre.errors import InputError
 from lacre.terms import Language
 
 SAME = [
+    ("+-2", "{2, -2}"),
+    ("30^o", "30°"),
+    ("9.8 ms^-2", "9.8 m/s^2"),
+    ("12 pulgadas", "1 ft"),
     ("N2^{-N}", "N / 2^N"),
     (r"12^{\mathrm{th}}", "12"),
     ("(2n-1)!!", "(2n)!/(2^n n!)"),
@@ -101,6 +105,19 @@ SAME = [
     (r"\emptyset", r"\{\}"),
 ]
 DIFFERENT = [
+    ("x = 4 or y = 9", "x = 4, y = 9"),
+    ("x = 1, x = 2", "(1, 2)"),
+    *(
+        (f"6 {word}", "6")
+        for word in ("décimas", "octavos", "centenas", "grand", "tens", "doubled")
+    ),
+    ("x < 1 and x > 3", "x < 1 or x > 3"),
+    ("HHT", "HTH"),
+    ("IV", "VI"),
+    ("10-20", "30–40"),
+    ("f(x+1) = 2x", "f(x) = 2x"),
+    ("E[X]^2", "E[X^2]"),
+    (r"|\vec a + \vec b|^2", "(a + b)^2"),
     ("⌊(n+1)/2⌋", "⌈n/2⌉"),
     (r"\frac{\sqrt5-1}{2} \approx 0.618", "0.618"),
     ("2x = 6", "6"),
@@ -161,6 +178,10 @@ DIFFERENT = [
     (r"\sqrt{x^2}", "x"),
 ]
 REFUSED = [
+    ("inf/inf", "1"),
+    (r"\infty - \infty", "0"),
+    ("3d^5 4s^1", "4d^5 3s^1"),
+    ("6 ≈ 5", "5"),
     (r"\frac{d}{dx} x^3", "3x^2"),
     ("x = 3 = 5", "5"),
     (r"\frac12(1,2)", "0.6"),
@@ -237,6 +258,19 @@ WRONG = [
     ("No", "Yes"),
 ]
 FOR_A_PERSON = [
+    ("6 feet 2 inches", "6"),
+    ("Yes, if x > 0", "Yes"),
+    ("1/2x", "1/(2x)"),
+    ("log 100", "2"),
+    ("12 meses", "12 days"),
+    ("$25", "25%"),
+    ("6 fifths", "6"),
+    ("$6 K", "6"),
+    ("5 kilos", "5 kg"),
+    ("0x11", "11"),
+    ("C(5,2)", "10"),
+    ("θ = 1/2", "cos θ = 1/2"),
+    ("(B) is incorrect", "B"),
     ("5", "5 m"),
     ("4", "4ft"),
     ("1/3", "0.333"),
@@ -298,6 +332,7 @@ def test_words_with_values_among_them_are_compared_by_those_values():
 
 def test_an_answers_language_settles_its_commas_and_not_the_keys():
     assert answers_key("1,500", "1.5", Language.SPANISH)
+    assert answers_key("1.250", "1250", Language.SPANISH) is None
     assert answers_key("1500", "1,500", Language.SPANISH)
     assert answers_key("3,5", "3.5", Language.ENGLISH) is False
 

@@ -35,7 +35,7 @@ WRONGLY_REJECTED = {
         (r"It is $\boxed{25}\%$.", r"25\%", True),
         (r"It is $\boxed{48}^\circ$.", r"48^\circ", True),
         ("La respuesta es 1,250.", "5/4", True),
-        ("La respuesta es 1,250.", "1250", False),
+        ("La respuesta es 1,250.", "1250", None),
     ],
 )
 def test_a_reply_is_right_wrong_or_unread(reply, key, expected):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from lacre.answers.exact import lists, vocabulary
+from lacre.answers.exact import lists, nouns, vocabulary
 from lacre.answers.exact.names import words_in
 from lacre.answers.exact.notation import unmarked
 from lacre.answers.exact.numerals import THOUSANDS
@@ -24,16 +24,6 @@ _COMMON = re.compile(
     r"|mins?|secs?|yrs?|kgs|per|por|sq|°[CF]?"
 )
 _RATE = re.compile("[mJNVWC]/[smKC]")
-_CHANGES_THE_VALUE = re.compile(
-    r"(?:hundred|thousand|[bm]illion|trillion|dozen|score|lakh|crore|mil|cien|billon|docena|percent"
-    r"|half|halve|third|quarter|fifth|\w{3,}th|medio|tercio|cuarto|squared|cubed|factorial|root"
-    r"|repeating|recurring|power|over|plus|minus|negative|base|mod|modulo|choose|radian)(?:e?s)?"
-    r"|not|no|nor|or|o|and|y|if|si|but|unless|maybe|perhaps|probably|wrong|incorrect|false|is|es"
-    r"|more|less|fewer|least|most|below|above|under|m[aá]s|menos|approx\w*|about|roughly"
-    r"|left|right|north|south|east|west|up|down|\w+wards?|\w*clockwise|loss|decrease|increase"
-    r"|[ap]m|bce?|ad|ce"
-)
-_LONGEST_NOUN = 4
 
 
 @dataclass(frozen=True)
@@ -52,6 +42,8 @@ def amount_of(text: str) -> Amount:
         text = words.sub(sign, text)
     text = vocabulary.NUMBER_WORDS.get(unmarked(text).casefold(), text)
     amount = _with_unit(text) or _with_noun(text) or Amount(text)
+    if currency and amount.unit:  # as in $6 K
+        return Amount(f"$ {text}")
     return replace(amount, noun=currency or amount.noun)
 
 
@@ -105,7 +97,13 @@ def _upright_starts(text: str) -> list[int]:
 
 
 def _is_unit(text: str) -> bool:
-    """With a prefix and a plural, many a noun spells one: "cats" is c, at and s."""
+    """With a prefix and a plural, many a noun spells one: "cats" is c, at and s.
+
+    So does many a number word, as "mil" and "fifths" do.
+    """
+    has_number = re.search(r"[a-z] [0-9]", text)  # 6 feet 2 inches
+    if has_number or text == "kilos" or any(map(nouns.SCALE.fullmatch, re.findall(r"\w+", text))):
+        return False
     try:
         prefixes = [prefix for prefix, _, _ in unit_of(text).names if prefix]
     except InputError:
@@ -120,15 +118,6 @@ def _with_noun(text: str) -> Amount | None:
         return None
     number, noun = text[: words[0].start()].rstrip(), unmarked(text[words[0].start() :])
     names = re.sub(r"(?<=units)\^\{?[23]\}?$", "", noun).casefold().split()
-    is_plain = len(names) <= _LONGEST_NOUN and all(name.isalpha() for name in names)
-    if not is_plain or len(names[0]) < 3 or not re.search(r"[0-9)}π!]$", number):
-        return None
-    if any(_changes_the_value(name) for name in names):
+    if not (re.search(r"[0-9)}π!]$", number) and nouns.are_counted(names, number)):
         return None
     return Amount(number, noun=" ".join(name.removesuffix("s") for name in names))
-
-
-def _changes_the_value(word: str) -> bool:
-    known = (vocabulary.FUNCTIONS, vocabulary.GREEK, vocabulary.NUMBER_WORDS)
-    is_name = len(word) < 2 or any(word in names for names in known)
-    return is_name or bool(_CHANGES_THE_VALUE.fullmatch(word))

@@ -1,6 +1,5 @@
 """A value with its label, and the ways in which it is said again: `x = 1/3 ≈ 0.333`."""
 
-import math
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -65,7 +64,7 @@ def exact_and_rough(chain: Chain, scope: Scope, budget: Budget) -> tuple[list[st
     if any(map(_ends_one_statement, exact)):
         raise InputError("This gives several values, where one is needed.")
     gaps = [_gap(a, b, scope, budget) for a, b in pairwise(chain.sides)]
-    is_rounded = bool(gaps[-1] and gaps[-1] < 1 / _precision(last, chain.is_rough))
+    is_rounded = bool(gaps[-1] and _is_within(gaps[-1], _precision(last, chain.is_rough)))
     if any(gaps[:-1]) or (gaps[-1] and not is_rounded):
         raise sides_differ()
     if is_rounded and (unit := amount_of(last).unit) and not amount_of(exact[-1]).unit:
@@ -76,17 +75,24 @@ def exact_and_rough(chain: Chain, scope: Scope, budget: Budget) -> tuple[list[st
 
 def rounds_to(exact: str, rough: str, scope: Scope, budget: Budget) -> bool:
     precision = _precision(rough, is_said_to_round=False)
-    gap = _gap(exact, rough, scope, budget) if precision < math.inf else None
-    return bool(gap and 2 * gap <= 1 / precision)
+    gap = _gap(exact, rough, scope, budget) if precision else None
+    return bool(gap and 2 * gap * precision <= 1)
 
 
-def _precision(text: str, is_said_to_round: bool) -> float:
-    """How many of its last place a numeral is: 618 for 0.618. Infinite for what is exact."""
+def _is_within(gap: Fraction, precision: int) -> bool:
+    """Rounded, or with two figures or more, cut short."""
+    return bool(precision) and (
+        2 * gap * precision <= 1 or (precision >= 10 and gap * precision < 1)
+    )
+
+
+def _precision(text: str, is_said_to_round: bool) -> int:
+    """How many of its last place a numeral is: 618 for 0.618. 0 for what is exact."""
     found = _DECIMAL.fullmatch(amount_of(text).number)
     digits = re.sub(r"\D", "", found[1]) if found else ""
     has_decimals = bool(found and re.search(r"\.|,(?!\}?[0-9]{3}\b)", found[1]))
     shown = int((digits if has_decimals else digits.rstrip("0")) or 0)
-    return shown if shown and (is_said_to_round or (has_decimals and shown >= 10)) else math.inf
+    return shown if shown and (is_said_to_round or (has_decimals and shown >= 10)) else 0
 
 
 def sides_differ() -> InputError:

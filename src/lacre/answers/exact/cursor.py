@@ -78,10 +78,11 @@ class Cursor:
         return bool(token.node or token.function or token.text in _OPENERS)
 
     def _numeral_is_factor(self) -> bool:
-        """`n 2^n`, `n2^n` and `2^3 5` are products. `x2` and `2 3` are slips."""
+        """`n 2^n`, `n2^n` and `2^3 5` are products. `x2`, `2 3` and `3d^5 4s^1` are not."""
         before = self._ahead(-1)
         if _is_numeral(before):
-            return self._ahead(-2).text == "^"
+            is_raised = _is_numeral(self._ahead(-3)) or self._ahead(1).text == "^"
+            return self._ahead(-2).text == "^" and is_raised
         if before.text in (")", "]", "}", "!", "⟧", "⌋", "⌉", "π", "pi", "i"):
             return True
         exponent = next((it.node for it in map(self._ahead, (2, 3, 4)) if it.node), None)
@@ -97,6 +98,8 @@ class Cursor:
 
     def _is_function(self, name: str) -> bool:
         """With no item to say so, `V(r)`, `u(x, t)` and `f(x+1)` are calls. `a(b+c)` is not."""
+        if self._scope.is_open and self._ahead(1).text == "[":
+            return name in ("E", "P")
         if not self._scope.is_open or self._ahead(1).text != "(":
             return False
         depth = 0

@@ -88,6 +88,9 @@ class _Parser(Cursor):
         """`p^2/2m` divides by 2m, but `1/2 x` and `π/4 r^2` begin with a coefficient."""
         factors: Factors = [(False, self._signed())]
         if tree.is_constant(dividend) and tree.is_constant(factors[0][1]):
+            self._scope.noticed.is_doubtful |= (
+                self._letter_follows() and not self._ahead().is_spaced
+            )
             return factors[0][1]
         while self._letter_follows() and self._ahead().node != Constant("i"):
             self._scope.noticed.has_loose_stroke = True
@@ -138,8 +141,9 @@ class _Parser(Cursor):
     def _atom(self) -> Node:
         token = self._ahead()
         if isinstance(token.node, Symbol) and self._is_function(token.node.name):
+            closer = GROUPS[self._ahead(1).text]
             self._place += 2
-            return self._applied(token.node.name, *self._until(")", most=12))
+            return self._applied(token.node.name, *self._until(closer, most=12))
         if token.node:
             self._place += 1
             return token.node
@@ -149,9 +153,7 @@ class _Parser(Cursor):
         if opener := self._take(*GROUPS):
             return self._until(GROUPS[opener])[0]
         if opener := self._take(*FENCES):
-            closer, function = FENCES[opener]
-            inside = self._until(closer)
-            return Call(function, inside) if function else self._applied(opener, *inside)
+            return self._fenced(opener)
         if self._take("⟬"):
             return self._grid()
         if layout := self._take(r"\frac", r"\binom"):
@@ -159,6 +161,14 @@ class _Parser(Cursor):
         if operator := self._take(*OPERATORS):
             return self._operated(operator.lstrip("\\"))
         raise self._misplaced()
+
+    def _fenced(self, opener: str) -> Node:
+        start, (closer, function) = self._place, FENCES[opener]
+        (inside,) = self._until(closer)
+        is_length = self._scope.is_open and isinstance(inside, Sum) and self._has_vector(start)
+        if function == "abs" and is_length:
+            return self._applied("‖", inside)
+        return Call(function, (inside,)) if function else self._applied(opener, inside)
 
     def _fraction(self, layout: str) -> Node:
         top, bottom = self._inner_atom(), self._inner_atom()
@@ -235,6 +245,9 @@ class _Parser(Cursor):
         if exponent == tree.negated(tree.whole(1)) and function in vocabulary.INVERTIBLE:
             function, exponent = f"a{function}", None
         argument = self._argument()
+        self._scope.noticed.is_doubtful |= (
+            function == "log" and not base and tree.is_constant(argument)
+        )
         if base:
             node = Call("log", (argument, base))
         else:

@@ -16,6 +16,7 @@ from lacre.errors import InputError
 _MAX_NODES = 20_000
 _MAX_DETERMINANT = 5
 UNIT_VECTOR = re.compile(r"(?:(î|x\u0302|i\u20d7)|([ĵŷ]|j\u20d7)|(ẑ|k[\u0302\u20d7]))\u20d7?(?!_)")
+_SPACED = re.compile(r"-?[0-9./]+(?: -?[0-9./]+)+")
 _TRANSPOSED = re.compile(r"(?<=[)\]⟭]) ?\^ ?(?:\{ ?⁅?(?:T|\\top)⁆? ?\}|⁅?T⁆?|\\top)$")
 
 
@@ -91,12 +92,18 @@ def _as_grid(text: str, is_row: bool) -> str:
     body = lists.inside(text, *brackets)
     parts = lists.separated(body)
     rows = [lists.separated(lists.inside(part, *brackets)) for part in parts]
+    if text.startswith("[") and "," not in text:  # [1 -2; 3 4]
+        rows = [row.split() if _SPACED.fullmatch(row) else [row] for row in map(";".join, rows)]
     if all(len(row) == 1 for row in rows):
         if not rows[1:] and not body.startswith("["):
             raise _no_matrix()
         is_column = not is_row or all(part.startswith("[") for part in parts)
         rows = rows if is_column else [parts]
-    elif not all(map(lists.brackets_around, parts)) and not re.search(r", |,.*,.*;|;.*,.*,", body):
+    elif (
+        "," in text
+        and not all(map(lists.brackets_around, parts))
+        and not re.search(r", |,.*,.*;|;.*,.*,", body)
+    ):
         raise InputError("It is ambiguous which commas are decimal. Put a space after the others.")
     return "⟬{}⟭".format("↵".join("⇥".join(row) for row in rows))
 

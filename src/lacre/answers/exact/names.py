@@ -92,7 +92,8 @@ def may_be_one_name(one: str, other: str) -> bool:
     if "y" in (a, b) and re.match(r"[^\W\d](?:\^-1)?\(", a if b == "y" else b):
         return True
     subscripts = {it.partition("_")[2].partition("(")[0] for it in (a, b)} - {""}
-    return a == b or (_stem(a) == _stem(b) and len(subscripts) < 2)
+    arguments = {it.partition("(")[2] for it in (a, b)} - {""}
+    return a == b or (_stem(a) == _stem(b) and len(subscripts) < 2 and len(arguments) < 2)
 
 
 def _stem(label: str) -> str:

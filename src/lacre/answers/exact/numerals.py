@@ -71,6 +71,12 @@ def _number(digits: str) -> Numeral:
 
 
 def _with_point(written: str, scope: Scope, may_be_list: bool) -> str:
+    # Spanish groups thousands with a point in some countries, and with a comma in others.
+    marks = "[.,]" if scope.is_open else "[.]"
+    if scope.language == Language.SPANISH and re.fullmatch(
+        rf"[1-9]\d{{0,2}}{marks}\d{{3}}", written
+    ):
+        scope.noticed.is_doubtful = True
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", written):
         if scope.language:
             return written.replace(",", "" if scope.language == Language.ENGLISH else ".")

@@ -40,6 +40,12 @@ def unit_of(text: str) -> Unit:
         raise InputError("“{unit}” is not a known unit.", unit=text[:100]) from None
 
 
+def spelt_towards(unit: str, wanted: str) -> str:
+    """`ms^-2` is metres per second squared, where milliseconds would not do."""
+    parted = re.sub(r"\b(m)(s ?\^ ?[{(]?-)", r"\1 \2", unit)
+    return unit if parted == unit or unit_of(unit).converts_to(unit_of(wanted)) else parted
+
+
 def split_quantity(text: str, wanted: str = "") -> tuple[str, str]:
     """The number and the unit, which is empty if there is none.
 
@@ -62,7 +68,7 @@ def split_quantity(text: str, wanted: str = "") -> tuple[str, str]:
 def converted(number: str, unit: str, wanted: str, scope: Scope, budget: Budget) -> Fraction:
     exact = Fraction(real_value(parse(number, scope), budget))
     if unit and unit != wanted:
-        source, target = unit_of(unit), unit_of(wanted)
+        source, target = unit_of(spelt_towards(unit, wanted)), unit_of(wanted)
         if not source.converts_to(target):
             raise InputError("“{unit}” does not convert to {wanted}.", unit=unit, wanted=wanted)
         exact = source.converted(exact, target)

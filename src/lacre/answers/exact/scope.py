@@ -17,6 +17,8 @@ class Noticed:
     """A sum, an integral or the like, which may equal a value that is written otherwise."""
     has_loose_stroke: bool = False
     """As in `E/kT`, which has two readings."""
+    is_doubtful: bool = False
+    """It was read by a convention that its writer may not share: `1/2x`, `log 100`, `1.250`."""
     has_euler: bool = False
 
 

@@ -36,6 +36,7 @@ _ANY_NAME = re.compile(
     r"|(?<![πei])[0-9]++(?![.,][0-9]| ?\^ ?[{(]?-?[^\W\d]))?"
     r"(?P<marks>'*(?:\^(?:\{ ?(?:[*†+±-]|\([0-9]\)) ?\}|[*†]|[+-](?=$| \+)))?)"
 )
+_INFINITY = re.compile(r"\b(?:inf|infinity|oo)\b")
 _KET = re.compile(r"(?:[|⟦][^|⟦⟨⟩]{1,40}⟩ ?){1,8}")
 _LIMITS = re.compile(rf"_(?:{BRACED}|\w)")
 
@@ -119,7 +120,8 @@ def _token_at(text: str, place: int, scope: Scope, before: Token, is_vector: boo
         return Token(found[0])
     if text[place] in _SIGNS:
         return Token(text[place], is_vector=text[place] == "⟬")
-    token = _name_at(text, place, scope, is_vector)
+    is_infinite = scope.is_open and _INFINITY.match(text, place)
+    token = None if is_infinite else _name_at(text, place, scope, is_vector)
     if token is None:
         raise _unknown(text, place, scope)
     if isinstance(token.node, Symbol):
@@ -140,7 +142,12 @@ def _open_sign_at(text: str, place: int, scope: Scope, before: Token) -> Token |
         return Token(found[0])
     found = _KET.match(text, place)
     is_ending = text[place] == "…" and text[place + 1 :].strip()[:1] in ")]}"
-    if found or text[place] == "∞" or (is_ending and before.text in ("+", "-", "")):
+    is_limit = text[place] == "∞" and "^" in (before.text, text[max(0, place - 2) : place - 1])
+    if (
+        found
+        or (is_limit and re.search("[∑∏∫]", text))
+        or (is_ending and before.text in ("+", "-", ""))
+    ):
         written = found[0].rstrip() if found else text[place]
         scope.noticed.symbols.add("")
         scope.noticed.unworked = written if not found else scope.noticed.unworked

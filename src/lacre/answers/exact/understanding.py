@@ -97,6 +97,7 @@ class _Reader:
             understood = self._chain(text, form, scope)
         # Among variables, γ may well be meant as one more.
         has_doubt = scope.noticed.has_loose_stroke or (scope.noticed.has_euler and form.variables)
+        has_doubt = has_doubt or scope.noticed.is_doubtful
         return replace(understood, is_sure=False) if has_doubt else understood
 
     def _chain(self, text: str, form: Form, scope: Scope) -> Understood:

@@ -42,6 +42,7 @@ _SPANISH = {
     "voltio": "volt", "amperio": "ampere", "ohmio": "ohm", "hercio": "hertz", "faradio": "farad",
     "culombio": "coulomb", "henrio": "henry", "caloria": "calorie", "grado": "degree",
     "radiane": "radian", "pascale": "pascal", "tonelada": "tonne", "atmosfera": "atmosphere",
+    "pulgada": "inch", "pie": "foot", "milla": "mile", "libra": "pound", "semana": "week",
 }  # fmt: skip
 _SPANISH_NAME = re.compile(rf"(.*?)({'|'.join(_SPANISH)})s?")
 _SIGNS = {"°": "degree", "°C": "degC", "°F": "degF", "%": "percent"}

@@ -6,9 +6,12 @@ from lacre.answers.exact.notation import unmarked
 
 _LETTER = re.compile(r"\(([A-Ja-j])\)|([A-E])|⁅([A-Ja-j])⁆")
 _CHOSEN = re.compile(r"(?:[Oo]ption |[Oo]pción )?\(?([A-Ja-j])(?:\)?|(?:\)|[.:]) (.+))")
-_ANOTHER = re.compile(r"(?<![\w(])\(?[A-Ja-j]\)(?: |$)|\b(?:or|not)\b")
+_ANOTHER = re.compile(
+    r"(?<![\w(])\(?[A-Ja-j]\)(?: |$)|\b(?:or|not|incorrect[oa]?|wrong|false|falsa)\b"
+)
 _VERDICTS = {"yes": True, "true": True, "sí": True, "verdadero": True}
 _VERDICTS |= {"no": False, "false": False, "falso": False}
+_CONDITION = re.compile(r"\b(?:if|unless|but|only|si|pero|solo)\b")
 _FIRST_WORD = re.compile(r"(\w+)(?:$|[,.;:!] )")
 
 
@@ -27,5 +30,5 @@ def chooses(answer: str, key: str) -> bool | None:
         is_other_case = letter[2] and answer == wanted.lower()  # C and c may be two variables
         return None if is_other_case else found[1].lower() == wanted.lower()
     first = _FIRST_WORD.match(answer.casefold())
-    verdict = _VERDICTS.get(first[1]) if first else None
+    verdict = _VERDICTS.get(first[1]) if first and not _CONDITION.search(answer) else None
     return None if verdict is None else verdict == _VERDICTS[unmarked(key).casefold()]

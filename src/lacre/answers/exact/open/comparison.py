@@ -86,6 +86,8 @@ class Comparison(Judge):
                 raise
             if all(is_interval_like(it) or len(it.parts) == 2 for it in (a, b)):
                 self.unsure()  # x² < 9 is an interval too
+                if len({bool(lists.cut(it.text, lists.AND)[1:]) for it in (a, b)}) > 1:
+                    return False
             return False if is_open_and_closed else None
 
     def _wordings_alike(self, a: Shape, b: Shape) -> bool:
@@ -136,6 +138,6 @@ class Comparison(Judge):
 
 
 def _one_holds_the_other(one: str, other: str) -> bool:
-    """As "converges absolutely" holds "converges"."""
-    these, those = (set(re.findall(r"\w+", text)) for text in (one, other))
+    """As "converges absolutely" holds "convergent"."""
+    these, those = ({word[:6] for word in re.findall(r"\w+", text)} for text in (one, other))
     return these <= those or those <= these

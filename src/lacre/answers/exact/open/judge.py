@@ -96,11 +96,14 @@ class Judge(ABC):
                 readings.append(read(text, scope))
                 symbols.append(noticed.symbols)
             noticed.symbols = symbols[0] | symbols[1]
-            is_renamed = all(noticed.symbols - it - {"", *"xyz"} for it in symbols)  # T_C for T_2
-            return self._agree(readings, noticed) or (is_renamed and self.unsure())
+            # It may have T_C for the key's T_2, or use letters in a way that is not known.
+            is_foreign = symbols[0] - symbols[1] - set("xyz")
+            return self._agree(readings, noticed) or (bool(is_foreign) and self.unsure())
 
         if agree(*scopes):
             return True
+        if noticed.is_doubtful:
+            self.unsure()
         if noticed.unworked:
             self.unworked, self.is_sure = noticed.unworked, False
         if not (self.guides and noticed.has_loose_stroke):

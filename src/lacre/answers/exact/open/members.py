@@ -14,10 +14,10 @@ def lists_alike(judge: Judge, a: Shape, b: Shape) -> bool:
     sorts = {a.sort, b.sort}
     if not sorts <= set(LISTS):
         return judge.unlike(a, b)
-    if a.labels and b.labels:
+    if a.labels and b.labels and (len(sorts) == 1 or Sort.SET not in sorts):
         return _records_alike(judge, a, b)
     is_record = _is_record(a) or _is_record(b)
-    if Sort.SET in sorts:
+    if Sort.SET in sorts or (Sort.TUPLE in sorts and any(map(_names_one_thing, (a, b)))):
         is_ordered = is_record or Sort.TUPLE in sorts  # "3 and 5" may mean (3, 5), or (5, 3)
         return _cover(judge, a.parts, b.parts) and (not is_ordered or judge.unsure())
     if len(a.parts) != len(b.parts):
@@ -46,7 +46,7 @@ def _is_record(shape: Shape) -> bool:
 
 def _names_one_thing(shape: Shape) -> bool:
     labels = [label_key(chain_of(part).label) for part in shape.parts]
-    return bool(labels[0]) and set(labels) <= {labels[0], ""}
+    return bool(labels and labels[0]) and set(labels) <= {labels[0], ""}
 
 
 def _records_alike(judge: Judge, a: Shape, b: Shape) -> bool:

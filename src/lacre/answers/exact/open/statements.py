@@ -58,8 +58,14 @@ def values_of(judge: Judge, shape: Shape, *, is_key: bool) -> list[str]:
 
 def _both_stated(judge: Judge, a: Shape, b: Shape, answers: list[str], keys: list[str]) -> bool:
     names = [label_key(it.chain.label) for it in (a, b)]
-    is_misnamed = all(names) and not any(
-        may_be_one_name(one, other) for one in a.chain.labels for other in b.chain.labels
+    # θ = 1/2 does not answer cos θ = 1/2, whose left side is no label.
+    is_named = [it.chain.label or not _is_constant(judge, it.chain.sides[0]) for it in (a, b)]
+    is_misnamed = (
+        all(is_named)
+        and any(names)
+        and not any(
+            may_be_one_name(one, other) for one in a.chain.labels for other in b.chain.labels
+        )
     )
     if not is_misnamed and _any_alike(judge, answers, keys):
         return True
@@ -75,7 +81,7 @@ def _both_stated(judge: Judge, a: Shape, b: Shape, answers: list[str], keys: lis
     except InputError:
         if not (answers and keys):
             raise
-    may_be_renamed = judge.guides and is_misnamed and not set(names) <= set("xyz")
+    may_be_renamed = judge.guides and is_misnamed and not set(names) <= {"", *"xyz"}
     return may_be_renamed and _any_alike(judge, answers, keys) and judge.unsure()
 
 

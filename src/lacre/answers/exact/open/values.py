@@ -14,27 +14,43 @@ from lacre.answers.exact.open.judge import Judge
 from lacre.answers.forms import MAX_FIGURES
 from lacre.errors import InputError
 
+_SEQUENCE = re.compile(r"[A-Z]{3,}|[IVXLC]{2}|[0-9]+(?: ?- ?[0-9]+){1,2}")
+"""An ordering, a Roman numeral, a range or a date. Beside another, it is no arithmetic."""
 _MARKED = re.compile(r"((?:[-+ 0-9.,{}/]|\\frac)+)([%°])")
 
 
 def values_alike(judge: Judge, a: str, b: str) -> bool:
-    if _amounts_alike(judge, amount_of(a), amount_of(b)):
+    if _SEQUENCE.fullmatch(unmarked(a)) and _SEQUENCE.fullmatch(unmarked(b)):
+        return unmarked(a).replace(" ", "") == unmarked(b).replace(" ", "")
+    answer, key = amount_of(a), amount_of(b)
+    if _amounts_alike(judge, answer, key):
         return True
-    if judge.guides:
-        # Nothing says whether the key 0.59 is exact, or whether the key 4ft is a product.
-        answer, key = (_with_any_unit(amount_of(text)) for text in (a, b))
-        is_bare = bool(answer.unit) != bool(key.unit) and answer.number == key.number
-        if is_bare or rounds_to(a, b, judge.scopes()[0], judge.budget):
-            judge.unsure()
+    # Nothing says whether the key 0.59 is exact.
+    if judge.guides and (
+        _differ_in_what_follows(answer, key) or rounds_to(a, b, judge.scopes()[0], judge.budget)
+    ):
+        judge.unsure()
     return False
+
+
+def _differ_in_what_follows(answer: Amount, key: Amount) -> bool:
+    """One number, beside a unit and something that may be that unit: 5 kg and 5 kilos."""
+    if answer.unit and key.unit:
+        return False
+    answer, key = _with_any_unit(answer), _with_any_unit(key)
+    leading = {re.sub(r" ?[°%⁅A-Za-z].*", "", it.number) for it in (answer, key)}
+    return bool(answer.unit or key.unit) and len(leading) == 1
 
 
 def _amounts_alike(judge: Judge, answer: Amount, key: Amount) -> bool:
     if answer.noun and key.noun and not set(answer.noun.split()) & set(key.noun.split()):
         return judge.unsure()  # 75 cents may be $0.75
+    for one, other in ((answer, key), (key, answer)):
+        if one.noun and (other.unit or _MARKED.fullmatch(other.number)):
+            return judge.unsure()  # the noun may be a unit that is not known
     if (verdict := _quantities_alike(judge, answer, key)) is not None:
         return verdict
-    if judge.guides and (verdict := _in_a_base(answer, key)) is not None:
+    if judge.guides and (verdict := _in_a_base(judge, answer, key)) is not None:
         return verdict
     if judge.guides and _is_alike_when_bare(judge, answer, key):
         return True
@@ -54,6 +70,8 @@ def _quantities_alike(judge: Judge, answer: Amount, key: Amount) -> bool | None:
         answer, key = _with_any_unit(answer), _with_any_unit(key)
     if not (answer.unit and key.unit):
         return None
+    answer = replace(answer, unit=quantities.spelt_towards(answer.unit, key.unit))
+    key = replace(key, unit=quantities.spelt_towards(key.unit, answer.unit))
     unit, wanted = (quantities.unit_of(it.unit) for it in (answer, key))
     if not unit.converts_to(wanted):
         return False if is_sure else None
@@ -92,7 +110,7 @@ def _beside_a_unit(judge: Judge, answer: Amount, key: Amount) -> bool:
     return False
 
 
-def _in_a_base(answer: Amount, key: Amount) -> bool | None:
+def _in_a_base(judge: Judge, answer: Amount, key: Amount) -> bool | None:
     """To "Write 54 in base 5", 204 is an answer and 54 is not. None if neither names a base."""
     if answer.number[:1] == key.number[:1] == "-":
         answer, key = (replace(it, number=it.number[1:].strip()) for it in (answer, key))
@@ -103,6 +121,8 @@ def _in_a_base(answer: Amount, key: Amount) -> bool | None:
         numerals.digits_and_base(numeral) if numeral else (unmarked(it.number), 0)
         for numeral, it in zip(found, (answer, key), strict=True)
     )
+    if not wanted_base and not (base < 10 and digits == wanted and "_" in answer.number):
+        return judge.unsure()  # the key may be in that base, or in ten
     is_same_base = base == wanted_base or not (base and wanted_base)
     return is_same_base and digits.upper().lstrip("0") == wanted.upper().lstrip("0")
 
