@@ -258,3 +258,26 @@ def test_a_set_in_another_layout_is_written_back_with_the_same_items(lines, tmp_
     write_open_set(tmp_path / "out.parquet", survey(path).entries())
 
     assert read(tmp_path / "out.parquet") == read(path)
+
+
+@pytest.mark.parametrize(
+    ("solution", "right", "wrong"),
+    [
+        (r"Roots $\boxed{2}$ and $\boxed{3}$.", "3, 2", "3"),
+        (r"$x = \boxed{2}$ or $x = \boxed{3}$.", "2, 3", "3"),
+        (r"$x = \boxed{4}$, $y = \boxed{9}$.", "y = 9, x = 4", "x = 9, y = 4"),
+        (r"It is $\boxed{\frac12}$, or $\boxed{0.5}$.", "1/2", "2"),
+        (r"A side is $\boxed{3}$. So the area is $\boxed{9}$.", "9", "3"),
+    ],
+)
+def test_boxes_side_by_side_are_one_key(lines, solution, right, wrong):
+    (row,) = survey(lines({"problem": "Q", "solution": solution})).rows()
+
+    assert [row.key.mark(rf"\boxed{{{it}}}") for it in (right, wrong)] == [True, False]
+
+
+def test_a_column_of_solutions_is_described_once(lines):
+    solutions = [r"So $\boxed{2}$.", "We add the two of them and then we stop.", "5"]
+    read_as = survey(lines(*({"problem": it, "solution": it} for it in solutions))).reading.read_as
+
+    assert [it for it in read_as if "key" in it] == ["the written key is the result in “solution”"]

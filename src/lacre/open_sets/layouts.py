@@ -223,12 +223,17 @@ class Layout:
                 name=name,
                 names=some_of(cells.record, 30),
             )
-        text, is_last = key_text(cell, is_working=plain(name) in ("solution", "solucion"))
-        if is_last:
-            doubt = "this solution, and any like it, has several boxes. The last is its key."
+        is_working = plain(name) in ("solution", "solucion")
+        text, has_several = key_text(cell, is_working=is_working)
+        if has_several:
+            doubt = (
+                "this solution, and any like it, has several boxes. Side by side they are one key,"
+                " and otherwise the last is the key."
+            )
             self._doubts.setdefault(doubt, cells.place)
-        whole = text in ("", as_text(cell).strip())
-        self.read_as[f"the written key is {'' if whole else 'the result in '}“{name}”"] = None
+        if text or is_working:
+            whole = not is_working and text == as_text(cell).strip()
+            self.read_as[f"the written key is {'' if whole else 'the result in '}“{name}”"] = None
         has_list = any(isinstance(it, list) and it[1:] for it in cells.record.values())
         label = text.strip("()")
         is_label = len(label) == 1 and (label in "ABCDEFGHIJ" or (has_list and label.isdigit()))

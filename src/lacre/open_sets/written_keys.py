@@ -58,7 +58,7 @@ def _is_read(text: str) -> bool:
 
 
 def key_text(cell: object, *, is_working: bool = False) -> tuple[str, bool]:
-    """The key, and whether it is the last of several different boxes.
+    """The key, and whether it comes from several different boxes.
 
     `is_working` says that the column holds solutions, so a sentence without a box is no key.
     """
@@ -67,9 +67,16 @@ def key_text(cell: object, *, is_working: bool = False) -> tuple[str, bool]:
         text = final[1].strip()
         return text.replace(",", "") if _GROUPED.fullmatch(text) else text, False
     if boxes := [_content(box) for box in _BOX.finditer(text)]:
-        return boxes[-1], len(set(boxes)) > 1
+        return (_of_several(text), True) if len(set(boxes)) > 1 else (boxes[-1], False)
     is_prose = "\n" in text or len(text.split()) > _MOST_WORDS_OF_A_KEY
     return "" if is_working and is_prose else text, False
+
+
+def _of_several(solution: str) -> str:
+    """Boxes side by side are one answer's parts. Otherwise the earlier ones were steps."""
+    from lacre.replies.written import boxed_answer  # mpmath and pint are slow to load
+
+    return boxed_answer(solution) or ""
 
 
 def as_text(cell: object) -> str:

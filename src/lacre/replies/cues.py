@@ -10,6 +10,10 @@ def phrases(pattern: str) -> re.Pattern[str]:
 
 
 ANSWER = r"(?:(?:final )?answer|respuesta(?: final)?)"
+NEGATION = (
+    r"(?:n't|\b(?:not|no|never|cannot|nobody|hardly|doubt(?:ful)?|deny|unlikely|false|untrue|wrong"
+    r"|impossible|nunca|nadie|dudo|niego|falso|imposible))\b"
+)
 _RIGHT = r"(?:correct|right|best|closest|nearest|final|most \w{1,15}|only correct)"
 _CORRECTA = r"(?:correct[ao]|verdader[ao]|final|m[aá]s \w{1,15})"
 _THING = r"(?:option|choice|letter|match|statement|one|value)"
@@ -42,10 +46,14 @@ DECLARATION = phrases(
 )
 """Ends where the answer starts. The group `field` is the form "Answer:"."""
 
+_DISBELIEF = (
+    r"(?:(?:n't|\bnot) (?:think|believe|true)|\bdoubt|\bis (?:false|unlikely))(?: that)? the"
+    r"|\b(?:no creo|dudo|es falso|no es cierto) que la"
+)
 ASIDE = phrases(
     r"\b(?:if|had|unless|si)\b.{0,200}\b(?:were|had|was|fuera|fuese|hubiera)\b.{0,200}"
     r"\b(?:would|ser[ií]a)\b|\b(?:wrong|incorrect|tempting) (?:answer|choice)|respuesta incorrecta"
-    r"|(?:(?:n't|\bnot) (?:think|believe)(?: that)? the|\bno creo que la)(?: \w{1,9}){2,4} $"
+    rf"|(?<!\bno )(?<!\bwithout )(?<!\bwithout a )(?:{_DISBELIEF})(?: \w{{1,9}}){{2,4}} $"
     r"|\b(?:for example|e\.g\.|por ejemplo)[,:]? [\"']"
 )
 """A declaration that is not the reply's own answer."""

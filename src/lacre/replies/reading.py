@@ -98,7 +98,10 @@ def _by_numbers(
         read[number] = Reading(None, new.ground) if is_in_doubt else new
         lines = [it for it in block.declarations[-MOST_CUES:] if it != block.text]
         said = [old, *(read_block(line, wanted[number]) for line in lines)]
-        if any(it.answer is not None and not _are_alike(it, new) for it in said):
+        is_withdrawn = new.answer is None and new.doubt  # its own doubt quotes the words
+        if not is_withdrawn and any(
+            it.answer is not None and not _are_alike(it, new) for it in said
+        ):
             doubts[number] = Note("The reply answers this item twice, differently.")
         elif doubt := new.doubt or next((it.doubt for it in said if it.doubt), None):
             doubts.setdefault(number, doubt)

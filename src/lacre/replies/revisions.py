@@ -9,7 +9,8 @@ from lacre.answers.forms import Form
 from lacre.replies import cues
 from lacre.replies.cues import phrases
 from lacre.replies.passages import Passage, as_words, undecorated
-from lacre.replies.values import ROUGHLY, SCALE, are_alike, is_rounding, value_in
+from lacre.replies.surroundings import ROUGHLY, is_disowned
+from lacre.replies.values import are_alike, is_rounding, value_in
 
 
 class Link(Enum):
@@ -75,13 +76,11 @@ _OFFERS = phrases(
 )
 _OFFERED = phrases(r"(\S+) (?:or|o)(?: maybe| perhaps| possibly| quiz[aá]s?)?\Z")
 _IN_CASES = phrases(r"\b(?:if|when|si)\b.*\b(?:otherwise|else|if|when|si no)\b")
-# A sign or a numeral that touches a box, or an operator. A dash and a space may be a bullet.
-_INTO_A_BOX = re.compile(
-    r"(?:[-−±\d]|(?:[+×·/^√]|\\(?:times|cdot|pm|[dt]?frac\{|sqrt\{?)|\}\{|\^\{|\d -) ?)\Z"
+_LEADS_ELSEWHERE = phrases(
+    r"(?:\b(?:so|thus|hence|making|giving|makes|gives|for a total of|así que|o sea|luego)\b|[→⇒])"
+    r"[^\d=]{0,30}(?P<other>\d[\d.,/]*+)[^\d=]*\Z|\((?P<case>\d[\d.,/]*+) (?:if|unless|with|si|con)"
 )
-_OUT_OF_A_BOX = phrases(
-    rf"(?:\\[,; ]| )?(?:[+×·/^]\{{? ?\d|π|\\(?:pi|sqrt|times|cdot)\b)|(?:\\?[ ,$)*]){{0,4}}{SCALE}"
-)
+_OTHER_NUMBER = phrases(r"[^\d:]{0,30}[,→] ?-?\d[\d.,/]*+\W*")
 
 
 def link(between: str, own_sentence: str) -> Link:
@@ -112,7 +111,7 @@ def takes_a_turn(words: str) -> bool:
 
 def is_denied(before: str) -> bool:
     """Whether the words before an answer name it only to reject it."""
-    return _DENIES.search(as_words(before)[-80:]) is not None
+    return _DENIES.search(as_words(before)[-80:]) is not None or is_disowned(before)
 
 
 def follows_a_rival(answer: str, before: str, form: Form) -> bool:
@@ -124,9 +123,14 @@ def follows_a_rival(answer: str, before: str, form: Form) -> bool:
     return not (are_alike(answer, rival, form) or is_rounding(rival, answer))
 
 
-def is_in_a_formula(before: str, after: str) -> bool:
-    """Whether a box holds only a piece of the value, as in `\\boxed{3}\\pi`."""
-    return bool(_INTO_A_BOX.search(before[-20:]) or _OUT_OF_A_BOX.match(after))
+def leads_elsewhere(answer: str, rest_of_sentence: str, form: Form) -> bool:
+    """As in "6 a box, so 12 in all", where the value was only a step."""
+    words = as_words(rest_of_sentence)
+    onward = _LEADS_ELSEWHERE.search(words)
+    if not onward or CHECKS.search(words):
+        return False
+    other = (onward["other"] or onward["case"]).rstrip(".,")
+    return not (are_alike(answer, other, form) or is_rounding(other, answer))
 
 
 def offers_a_rival(answer: str, rest_of_sentence: str, form: Form) -> bool:
@@ -157,13 +161,16 @@ def is_taken_back(answer: str, passage: Passage, end: int) -> bool:
     objects = any(_OBJECTS.match(it) for it in later)
     if objects and _ENDS_WITH_A_VALUE.search(later[-1]) and not mentions(later[-1], answer):
         return True
+    if len(later) == 1 and _OTHER_NUMBER.fullmatch(later[0]) and not mentions(later[0], answer):
+        return True
     turn = next((at for at, it in enumerate(later) if takes_a_turn(it)), None)
     if turn is None:
         return False
     is_confirmed = _CONFIRMS.search(later[-1]) and not re.search(r"not\b|n't|\bno\b|\?", later[-1])
-    if is_whole(passage.text) and (is_confirmed or not re.search(r"\d", "".join(later[turn:]))):
-        return False
-    return not (is_whole(passage.text) and mentions(later[-1], answer))
+    thoughts = " ".join(later[turn:])
+    only_checks = CHECKS.search(thoughts) and not re.search(r"\d", thoughts)
+    stands = is_confirmed or only_checks or mentions(later[-1], answer)
+    return not (stands and is_whole(passage.text))
 
 
 def mentions(text: str, answer: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from lacre.answers.forms import Form, Kind
-from lacre.replies import cues, revisions, values
+from lacre.replies import cues, revisions, surroundings, values
 from lacre.replies.passages import Passage, as_words, undecorated
 from lacre.replies.prose import LONGEST_SENTENCE
 from lacre.replies.revisions import Link
@@ -19,7 +19,7 @@ _NAMED = re.compile(
     r"(=|[<>≤≥∈]|\\(?:[lg]eq?|in)\b)(?:[$ ]|\\\(){0,3}\Z"
 )
 _SUMS = re.compile(r"\d\)? ?(?:[-+*/×x]|\\times|\\cdot) ?\(?\\?\$?\d[^=]*=")
-_DESCRIBES = re.compile(rf"(?!{values.ROUGHLY})[^\W\d]{{2}}(?![^*]*\*\*)")
+_DESCRIBES = re.compile(rf"(?!{surroundings.ROUGHLY})[^\W\d]{{2}}(?![^*]*\*\*)")
 _OPTION_LABEL = re.compile(r"\A\\(?:text|math)\w*\{ ?\([A-E]\)[ \\]*\}(?:\\[ ,;]|[ ~])*(?=\S)")
 _IS_UNREAL = cues.phrases(r"\b(?:if|si)\b.*\b(?:were|had|instead|would|fuera|hubiera|sería)\b")
 _GROUPED = re.compile(r"\A\{([^{},;]+)\}\Z")
@@ -93,11 +93,21 @@ def _read(statement: Statement, passage: Passage, form: Form) -> Standing:
     value = values.value_in(said, form)
     end = statement.end - len(said) + value.end
     read = replace(read, pieces=(value.text,), end=end, is_picked=value.is_picked)
+    if _is_compound(value.text, form):
+        return replace(read, is_torn=True)
     # "The answer is the number of divisors of 12" describes the answer, and does not give it.
     is_described = read.mark == Mark.SENTENCE and value.is_picked and _DESCRIBES.match(said)
     if value.is_prose or is_described or _opens_the_working(read, said, passage):
         return replace(read, pieces=(undecorated(said),), is_prose=True)
+    if revisions.leads_elsewhere(value.text, said[value.end :][:LONGEST_SENTENCE], form):
+        return replace(read, is_torn=True)
     return _with_lines_below(read, passage, form) if is_below else read
+
+
+def _is_compound(text: str, form: Form) -> bool:
+    """Two numbers make one quantity in "6 feet 2 inches", but no plain number."""
+    first = re.match(r"\d+(?= )", text) if form.kind == Kind.NUMBER else None
+    return first is not None and surroundings.has_a_next_part(text[first.end() :])
 
 
 def _read_box(box: Standing, passage: Passage, form: Form) -> Standing:
@@ -113,10 +123,10 @@ def _read_box(box: Standing, passage: Passage, form: Form) -> Standing:
     named = _NAMED.search(before)
     name = f"{named[1]} {named[2]}" if named and not re.search(r"[=<>]", content) else ""
     if name and form.kind == (Kind.EQUATION if name.endswith("=") else Kind.INTERVAL):
-        content, name = f"{name} {content}", ""
+        content, name, before = f"{name} {content}", "", ""
     if form.kind == Kind.SET:
         name = re.sub(r"_\{?\w+\}?|\d", "", name)  # x_1 and x_2 are values of one unknown
-    is_a_piece = not unit and revisions.is_in_a_formula(before, after)
+    is_a_piece = surroundings.is_a_piece(before, "" if unit else after)
     return replace(box, pieces=(content,), names=(name,), end=end, is_torn=is_a_piece)
 
 
@@ -132,6 +142,7 @@ def _read_field(field: Standing, form: Form) -> Standing:
     said = field.text[: 10 * LONGEST_SENTENCE]
     value = values.value_in(said, form)
     is_torn = revisions.offers_a_rival(value.text, said[value.end :][:LONGEST_SENTENCE], form)
+    is_torn = is_torn or _is_compound(value.text, form)
     return replace(field, pieces=(value.text,), is_prose=value.is_prose, is_torn=is_torn)
 
 
@@ -175,7 +186,7 @@ def _weighed(old: Standing, new: Standing, passage: Passage, form: Form) -> Stan
     if is_beside or link in (Link.OR, Link.RIVALS):
         is_same = _says_the_same(old, new, form)
         return replace(old, end=new.end, is_torn=old.is_torn or new.is_torn or not is_same)
-    if re.search(values.ROUGHLY, own) and values.is_rounding(new.text, old.text):
+    if re.search(surroundings.ROUGHLY, own) and values.is_rounding(new.text, old.text):
         return replace(old, end=new.end)
     is_a_check = "=" in own and revisions.CHECKS.search(own) and new.mark == Mark.BOX
     is_a_remark = new.mark == Mark.SENTENCE and old.mark != Mark.SENTENCE

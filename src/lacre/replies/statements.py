@@ -73,6 +73,7 @@ _SUPPOSING = phrases(
     r"\b(?:if|whether|suppose|assume|(?:check|verify|ensure|sure|say|says|said)(?: that| if)?"
     r"|thought|why|si|supongamos que|comprobar que|pens(?:é|aba) que)(?: \w{1,5})? \Z"
 )
+_FENCED_LINE = re.compile(r"```(?:\w*\n)?(?!\{\W*\w+[\"'] ?:)([^\n`]{1,600})\s{0,9}```")
 _PLACEHOLDER = phrases(rf"[\W_]*(?:(?:your|tu|the)[_ ])?(?:{_NAME})?(?: here| aquí)?[\W_]*")
 
 
@@ -156,6 +157,12 @@ def _cues(passage: Passage) -> Iterator[Statement]:
         ):
             continue
         end = min(passage.sentence_end(cue.end()), cue.end() + 10 * LONGEST_SENTENCE)
+        said = text[cue.end() : end]
+        if said.startswith("```"):
+            # A block of several lines is a program or data, and only a field in it is an answer.
+            if not (fenced := _FENCED_LINE.match(text, cue.end())):
+                continue
+            said, end = text[fenced.start(1) : fenced.end()], fenced.end()
         is_a_label = not cue["verb"] or re.search("(?i)final|correct|:", cue[0])
         mark = Mark.LABEL if is_a_label else Mark.SENTENCE
-        yield Statement(mark, cue.start(), end, text[cue.end() : end])
+        yield Statement(mark, cue.start(), end, said)

@@ -13,17 +13,11 @@ from lacre.errors import InputError
 from lacre.replies.cues import phrases
 from lacre.replies.passages import BOLD, COPULA, MASK, as_words, masked, undecorated
 from lacre.replies.prose import LONGEST_SENTENCE
+from lacre.replies.surroundings import CHANGES, ROUGHLY, SCALE, is_given
 from lacre.terms import Language
 
 SEVERAL = (Kind.TUPLE, Kind.SET, Kind.INTERVAL, Kind.MATRIX)
 """The kinds whose answer may come in pieces."""
-
-ROUGHLY = r"(?:approximately|approx\.|about|around|roughly|aproximadamente|unos|unas|≈|\\approx)"
-SCALE = (
-    r"(?:(?:mil\b|hundred|thousand|(?:m|b|tr)illi?[oó]n|dozen|docena|thirds|tenths|squared"
-    r"|cubed|factorial|pi|al cuadrado|al cubo|and a half|y medi[oa])(?:e?s|ths?)?\b)"
-)
-"""Words after a number that make it another number."""
 
 _MOST_BARE_WORDS = 4
 _CLAUSE = phrases(
@@ -58,13 +52,8 @@ _GOES_ON = phrases(
 _MARGIN = phrases(r" (?:more|less|fewer|más|menos)\b")
 _TYPESET = re.compile(r"\\text\w*\{([^{}]*)\}|\\[,; ]")
 _AFTER_A_COPULA = phrases(rf"\b{COPULA}[:\s]+(?:{ROUGHLY} |exactly )?\Z")
-_QUALIFIED = phrases(
-    r"\b(?:than|least|most|over|under|above|below|up to|between|half|twice|double|negative|minus"
-    r"|plus|times|mod|modulo|by|step"
-    r"|(?:root|half|third|square|cube|multiple|factor|divisor|power|reciprocal|log)s? of"
-    r"|case|option|equation|figure|m[aá]s de|menos(?: de)?|mitad de|ra[ií]z de|entre|paso|caso)"
-    r" \Z"
-)
+_QUALIFIED = phrases(rf"\b(?:{CHANGES}|by|step|case|option|equation|figure|paso|caso) \Z")
+_OPTION_LABEL = re.compile(r"\A\(?[A-E]\) +(?=[-−\d\\$])")
 _UNSURE = phrases(
     r"\b(?:not|no|never|cannot|unable|if|unless|whether|either|or|maybe|perhaps|might|may|suppose"
     r"|assum\w+|but|let|si|o|ni|quiz[aá]s?|tal vez|pero|supon\w+)\b|n't\b|\?"
@@ -90,6 +79,7 @@ def value_in(phrase: str, form: Form) -> Value:
         is_stressed = len(bold) == 1 and not _UNSURE.search(BOLD.sub("", claim))
         text = undecorated(bold[0]) if is_stressed else undecorated(claim)
         return Value(text, len(claim), is_prose=is_wordy(text, form))
+    whole = _OPTION_LABEL.sub("", whole)
     if is_read(whole, form):
         rest = phrase[len(claim) :]
         unit = unit_after(whole, rest, form) if rest.startswith(" (") else ""
@@ -165,7 +155,7 @@ def _with_its_unit(
 ) -> Value | None:
     start, end = span
     after = claim[end:]
-    if _GOES_ON.match(after):
+    if _GOES_ON.match(after) or not is_given(claim[:start], text, after):
         return None
     unit = unit_after(text, after, form)
     # The grammar knows which words leave a number as it is.

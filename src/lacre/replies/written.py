@@ -6,8 +6,10 @@ The text is taken as the model wrote it. Whether it can be read is for marking t
 """
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
+from lacre.answers.exact.comparing import answers_key
 from lacre.answers.forms import Form, Kind
 from lacre.answers.kinds import written
 from lacre.errors import InputError
@@ -30,6 +32,7 @@ _NEW_QUESTION = re.compile(
     r"(?=[^a-z\s](?:[^\n]{15}|[^\n]{0,15}\?))",
     re.MULTILINE,
 )
+_STRUCK_OUT = re.compile(r"(?<![^\s*])~~(?=\S)[^~\n]{1,200}(?<=\S)~~(?![^\s*.,])")
 _PLAIN_NUMBER = r"[*$]{0,3}(-?\d{1,30}(?:[.,/]\d{1,30}){0,4})[*$]{0,3}"
 _FIRST_PARAGRAPH = re.compile(rf"\s*{_PLAIN_NUMBER}(?= *\n\n\W{{0,3}}[^\W\d]{{2}})")
 _LAST_PARAGRAPH = re.compile(rf"(?:\n\n|\nA: ){_PLAIN_NUMBER}\Z")
@@ -72,7 +75,7 @@ def read_written(reply: str, form: Form) -> str | None:
 
 
 def find_written(reply: str, form: Form) -> Found:
-    own, run_on = _own_turn(aloud(reply))
+    own, run_on = _own_turn(_STRUCK_OUT.sub("", aloud(reply)))
     passage = Passage(own[-READ_AT_EACH_END:])
     text = passage.text
     standing = standing_answer(passage, form)
@@ -94,6 +97,22 @@ def find_written(reply: str, form: Form) -> Found:
     language = Language.SPANISH if _SPANISH.search(cue) else None
     after = text[standing.end :] + run_on
     return Found(_as_answer(standing.text), after, "", is_implied, standing.is_prose, language)
+
+
+def boxed_answer(solution: str) -> str | None:
+    """The one answer that a worked solution's boxes make, or None if they make none."""
+    passage, number = Passage(solution[-READ_AT_EACH_END:]), Form(kind=Kind.NUMBER)
+    boxes = [it for it in statements(passage) if it.mark == Mark.BOX]
+    if not boxes:
+        return None
+    passage = Passage(passage.text[: boxes[-1].end])
+    parts = standing_answer(passage, Form(kind=Kind.TUPLE, parts=(number, number)))
+    if parts is None or parts.is_torn:
+        return None
+    if all(answers_key(it, parts.pieces[0]) for it in parts.pieces[1:]):
+        return boxes[-1].said
+    # A bare list may be given in any order, as roots are.
+    return replace(parts, joint=", ").text
 
 
 def _own_turn(text: str) -> tuple[str, str]:
