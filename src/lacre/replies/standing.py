@@ -99,7 +99,8 @@ def _read(statement: Statement, passage: Passage, form: Form) -> Standing:
     is_described = read.mark == Mark.SENTENCE and value.is_picked and _DESCRIBES.match(said)
     if value.is_prose or is_described or _opens_the_working(read, said, passage):
         return replace(read, pieces=(undecorated(said),), is_prose=True)
-    if revisions.leads_elsewhere(value.text, said[value.end :][:LONGEST_SENTENCE], form):
+    rest = said[value.end :][:LONGEST_SENTENCE]
+    if revisions.leads_elsewhere(value.text, rest, form) or surroundings.is_glossed(rest):
         return replace(read, is_torn=True)
     return _with_lines_below(read, passage, form) if is_below else read
 

@@ -46,6 +46,8 @@ _FOLLOWS_A_VALUE = re.compile(
     r"|qed|degree|Omega|mu|rangle|[hv]space|hfill|boxed"
 )
 _SCALED = phrases(rf"[ ,)]{{0,4}}(?:{SCALE}|(?:or|o) (?:more|less|fewer|más|menos)\b)")
+_GLOSSED = phrases(rf" ?\((?:in |en )?(?:{SCALE}|miles(?= de)|negativ[aeo])\b[^()\d]{{0,20}}\)")
+_REJECTED = phrases(r" ?(?:is|es) (?:the |an? |la |una? )?(?:wrong|incorrect|tra(?:p|mpa)|not the)")
 _NEXT_PART = phrases(
     r" ?(?:(?:out of|de cada|over|point|coma|to|through|times|plus|minus|divided by"
     r"|in(?= \d+\W*\Z)) \d"
@@ -98,7 +100,18 @@ def _goes_on(after: str) -> bool:
     sign = _SIGN_AFTER.match(re.sub(rf"(?:{_SPACING}| )+", " ", after))
     if sign and not _FOLLOWS_A_VALUE.fullmatch(sign["command"] or ""):
         return True
-    return bool(_SCALED.match(as_words(after)) or has_a_next_part(after))
+    words = as_words(after)
+    return bool(
+        _SCALED.match(words)
+        or _REJECTED.match(words)
+        or is_glossed(after)
+        or has_a_next_part(after)
+    )
+
+
+def is_glossed(after: str) -> bool:
+    """Whether a bracket after a number makes it another, as "(in thousands)" does."""
+    return _GLOSSED.match(as_words(after)) is not None
 
 
 def has_a_next_part(after: str) -> bool:
