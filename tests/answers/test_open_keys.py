@@ -11,6 +11,8 @@ from lacre.errors import InputError
 from lacre.terms import Language
 
 SAME = [
+    (r"y_1 = 1 - x \quad y_2 = 4x", "y_2 = 4x, y_1 = 1 - x"),
+    (r"x = 1 \quad \text{or} \quad x = 2", "{1, 2}"),
     ("+-2", "{2, -2}"),
     ("30^o", "30°"),
     ("9.8 ms^-2", "9.8 m/s^2"),
@@ -178,6 +180,7 @@ DIFFERENT = [
     (r"\sqrt{x^2}", "x"),
 ]
 REFUSED = [
+    ("y_1 = 1 - x y_2 = 4x", "4x"),
     ("inf/inf", "1"),
     (r"\infty - \infty", "0"),
     ("3d^5 4s^1", "4d^5 3s^1"),

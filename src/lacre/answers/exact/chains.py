@@ -11,7 +11,7 @@ from lacre.answers.exact.amounts import amount_of
 from lacre.answers.exact.arithmetic import Budget
 from lacre.answers.exact.fingerprints import number_fingerprint
 from lacre.answers.exact.formulas import formula_of
-from lacre.answers.exact.names import is_label, words_in
+from lacre.answers.exact.names import is_label, label_key, words_in
 from lacre.answers.exact.quantities import converted, unit_of
 from lacre.answers.exact.scope import Scope
 from lacre.errors import InputError
@@ -61,7 +61,14 @@ def exact_and_rough(chain: Chain, scope: Scope, budget: Budget) -> tuple[list[st
     *exact, last = chain.sides
     if not exact:
         return chain.sides, ""
-    if any(map(_ends_one_statement, exact)):
+    stem = label_key(chain.label).partition("_")[0]
+    # As y_2 is, in y_1 = 1 - x y_2 = 4x.
+    next_labels = (
+        label_key(side.rpartition(" ")[2]).partition("_") for side in exact if " " in side
+    )
+    if any(map(_ends_one_statement, exact)) or any(
+        it[:2] == (stem, "_") and "_" in chain.label for it in next_labels
+    ):
         raise InputError("This gives several values, where one is needed.")
     gaps = [_gap(a, b, scope, budget) for a, b in pairwise(chain.sides)]
     is_rounded = bool(gaps[-1] and _is_within(gaps[-1], _precision(last, chain.is_rough)))

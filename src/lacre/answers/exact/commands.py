@@ -59,6 +59,7 @@ _ENVIRONMENT = re.compile(
     r"\\begin ?\{([A-Za-z]{1,12})\*?\}(?: ?\{[lcr| ]{1,40}\})?"
     r"((?:(?!\\begin|\\end).)*+)\\end ?\{[A-Za-z*]{1,13}\}"
 )
+_WIDE_SPACE = re.compile(r" ?\\q?quad ?(?=(?!\\text|\\q)[\\\w'{}]{1,24} ?=)")
 _MAX_FONTS = 40
 
 
@@ -69,10 +70,17 @@ def as_signs(text: str) -> str:
     text = re.sub(r"\\left ?\\\{ ?(?=\\begin)(.{0,2000}?)\\right ?\.", _as_cases, text, count=4)
     text = re.sub(r"\\(?:left|right) ?\.", "", text)
     text = re.sub(r"\\pmod ?(?:\{([^{}]{1,40})\}|(\w))", r" mod \1\2", text)
-    text = _COMMAND.sub(_as_sign, text)
+    text = _COMMAND.sub(_as_sign, _WIDE_SPACE.sub(_between_statements, text))
     for _ in range(2):  # a matrix within aligned rows
         text = _ENVIRONMENT.sub(_as_rows, text)
     return _without_fonts(_BARE_FONT.sub(r"\\\1{\2}", text)).replace("⁆⁅", "")
+
+
+def _between_statements(found: re.Match[str]) -> str:
+    """`x = 1 \\quad y = 2` is a list, unless a word or a comma joins them already."""
+    before = found.string[max(0, found.start() - 400) : found.start()]
+    is_joined = re.search(r"(?:[,;&\\]|\b(?:or|and|o|y|if|for|at|whe\w+|with) ?\}?)$", before[-12:])
+    return "; " if "=" in before and not is_joined else found[0]
 
 
 def _as_cases(found: re.Match[str]) -> str:
