@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 _AXE = Axe()
 
@@ -14,6 +15,10 @@ def check(page):
     With $LACRE_SCREENSHOTS naming a folder, the page is also saved there, at two widths.
     """
     page.wait_for_load_state()  # contrast depends on styles, and names on scripts
+    # The editor dims what is out of date, until it has been drawn again.
+    expect(
+        page.locator(".writing :is([aria-busy=true], [data-state=waiting]):visible")
+    ).to_have_count(0)
     if folder := os.environ.get("LACRE_SCREENSHOTS"):
         _photograph(page, Path(folder))
     found = [

@@ -138,6 +138,7 @@ form.addEventListener("input", (event) => {
   isUnsaved = true;
   listAnswers();
   clearTimeout(timer);
+  byId("preview").ariaBusy = "true";
   timer = setTimeout(() => {
     preview();
     readAgain();
