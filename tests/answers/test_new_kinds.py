@@ -58,7 +58,8 @@ CASES = [
     (COLUMN, "(1/3, 2/3, 2/3)", [r"\frac{1}{3}(1,2,2)", "v = <1/3, 2/3, 2/3>"], ["(1, 2, 2)"]),
     (COLUMN, "(-3, 6, 0)", [r"3(2\hat j - \hat i)", r"-3\mathbf{i} + 6\mathbf{j}"], [r"6\hat{z}"]),
     (MATRIX, "[[1, -2], [3, -4]]", ["[1 -2; 3 -4]"], ["(-1, -1)"]),
-    (RATIO, "3:4", ["6 : 8", "3/4", "3 to 4", "1:4/3"], ["4:3", "3:4:1"]),
+    (MATRIX, "(1/2, 3/2)", ["(0,5, 1,5)"], ["(0, 5, 1, 5)"]),
+    (RATIO, "3:4", ["6 : 8", "3/4", "3 to 4", "AB:BC = 1:4/3"], ["4:3", "3:4:1"]),
     (POINT, "x=4, y=9", ["y=9, x=4", "(4, 9)", "(y, x) = (9, 4)", "x = 4 and y = 9"], ["y=4, x=9"]),
     (tuple_of(X, INTERVAL), "(|x-100|, [0, 1))", ["|100-x|; 0 ≤ t < 1"], ["(100-x, [0, 1))"]),
     (set_of(NUMBER), "{2, -5}", ["x = 2 or x = -5", r"x=-5 \text{ o } x=2", "x = 2, -5"], ["2"]),
@@ -115,6 +116,7 @@ def test_what_is_shown_can_be_drawn_and_is_what_is_sealed(form, key):
         ("y = 4, x = 9", PAIR, "does not name its parts"),
         ("a = 4, b = 9", POINT, "asks for x, y"),
         ("x = 4, y = 9", set_of(NUMBER), "different things"),
+        ("{1,000}", set_of(NUMBER), "ambiguous"),
         ("[7, 2]", INTERVAL, "below its second"),
         ("x^2 < 4", INTERVAL, "An interval is needed"),
         ("x > 1 or y < 0", INTERVAL, "The unknown is x"),
@@ -151,6 +153,13 @@ def test_an_answer_that_may_yet_be_right_is_left_to_a_person(answer, key, form):
 )
 def test_the_tests_language_settles_a_comma(language, plain):
     assert understand("367{,}707", NUMBER, language).plain == plain
+
+
+def test_in_spanish_one_comma_in_a_set_may_be_a_decimal_mark():
+    key = understand("{2.5}", set_of(NUMBER)).forms
+
+    assert understand("x = 2,5", set_of(NUMBER), Language.SPANISH).forms.answers(key) is None
+    assert understand("x = 2,5", set_of(NUMBER), Language.ENGLISH).forms.answers(key) is False
 
 
 def test_in_english_a_comma_between_numbers_is_no_decimal_mark():

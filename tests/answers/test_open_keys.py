@@ -11,6 +11,7 @@ from lacre.errors import InputError
 from lacre.terms import Language
 
 SAME = [
+    ("10 a.m.", "10:00 AM"),
     (r"y_1 = 1 - x \quad y_2 = 4x", "y_2 = 4x, y_1 = 1 - x"),
     (r"x = 1 \quad \text{or} \quad x = 2", "{1, 2}"),
     ("+-2", "{2, -2}"),

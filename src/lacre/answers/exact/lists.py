@@ -81,7 +81,12 @@ def set_members(text: str, *, of_tuples: bool, of_words: bool) -> list[str]:
             return alternatives if ";" not in text else cut(text, f"{OR}|;")
         text = ("; " if ";" in text else ", ").join(cut(text, f"{OR}|{AND}"))
     outside = masked(text) or ""
-    if ";" not in outside and ", " in outside and re.search(r"[0-9],[0-9]", outside):
+    within_a_numeral = r"[0-9],[0-9]" if ", " in outside else r"[0-9],0[0-9]"
+    if (
+        ";" not in outside
+        and re.search(within_a_numeral, outside)
+        and (", " in outside or not of_words)
+    ):
         raise InputError(
             "It is ambiguous which commas are decimal. Separate the members with semicolons."
         )

@@ -90,8 +90,9 @@ def _as_grid(text: str, is_row: bool) -> str:
         return text
     brackets = ("()", "[]", "⟨⟩")
     body = lists.inside(text, *brackets)
-    parts = lists.separated(body)
-    rows = [lists.separated(lists.inside(part, *brackets)) for part in parts]
+    parts = _entries(body)
+    has_rows = ";" in body or all(map(lists.brackets_around, parts))
+    rows = [_entries(lists.inside(part, *brackets)) if has_rows else [part] for part in parts]
     if text.startswith("[") and "," not in text:  # [1 -2; 3 4]
         rows = [row.split() if _SPACED.fullmatch(row) else [row] for row in map(";".join, rows)]
     if all(len(row) == 1 for row in rows):
@@ -106,6 +107,13 @@ def _as_grid(text: str, is_row: bool) -> str:
     ):
         raise InputError("It is ambiguous which commas are decimal. Put a space after the others.")
     return "⟬{}⟭".format("↵".join("⇥".join(row) for row in rows))
+
+
+def _entries(text: str) -> list[str]:
+    """Where commas with a space separate, one without is within a numeral: (0,5, 1,5)."""
+    outside = lists.masked(text) or ""
+    is_mixed = ";" not in outside and ", " in outside and re.search("[0-9],[0-9]", outside)
+    return lists.cut(text, ", ") if is_mixed else lists.separated(text)
 
 
 def _has_grid(node: Node) -> bool:

@@ -68,6 +68,8 @@ def spellings(key: str) -> list[str]:
 def is_label(text: str) -> bool:
     """Whether it only names a value, as `v_0`, `ΔE`, `f(x)`, `|F|`, `dy/dx` and `area` do."""
     text = re.sub(r"(?<=[A-Za-z])-(?=[a-z]{4})", " ", " ".join(unmarked(text).split()))
+    if ":" in text and len(text) <= _LONGEST_LABEL:  # AB:BC
+        return all(is_variable(term.strip()) and not words_in(term) for term in text.split(":"))
     if len(text) > _LONGEST_LABEL or not _LABEL.fullmatch(text) or text.startswith("π"):
         return False
     if re.match(r"[^fghPE][^(]*\(.*[^(^,=<>][+-]", text):

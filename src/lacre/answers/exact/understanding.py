@@ -1,5 +1,6 @@
 """A written answer, read as its item's form asks."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -195,7 +196,9 @@ class _Reader:
         written = lists.set_members(text, of_tuples=is_listed, of_words=member.kind == Kind.TEXT)
         if member.kind in (Kind.NUMBER, Kind.EXPRESSION, Kind.QUANTITY):
             labels.check_one_name(written)
-        return as_set([self.part(it, member) for it in written])
+        understood = as_set([self.part(it, member) for it in written])
+        may_be_decimal = self.language == Language.SPANISH and re.fullmatch(r"-?\d+,\d+", text)
+        return replace(understood, is_sure=False) if may_be_decimal else understood
 
 
 def _has_text(form: Form) -> bool:

@@ -16,7 +16,10 @@ from lacre.answers.exact.open.values import values_alike
 from lacre.answers.exact.scope import Scope
 from lacre.errors import InputError
 
-_CLOCK = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9](?::[0-5][0-9])?) ?(?:([ap])\.? ?m\.?)?", re.I)
+_CLOCK = re.compile(
+    r"([01]?[0-9]|2[0-4])(?::([0-5][0-9](?::[0-5][0-9])?)|(?= ?(?:[ap]\. ?m|[AP]M)))"
+    r" ?(?:([apAP])\.? ?[mM]\.?)?"
+)
 _MATRIX = re.compile(
     r"⟬|^(?:[-0-9.{}/ *]|\\frac|\\sqrt){1,40}[(⟨][^()]{1,200}?(?:, |,[^,()]{1,40},)"
 )
@@ -56,6 +59,7 @@ class Comparison(Judge):
         if len(clocks) < 2:
             return None
         (hour, rest, half), (key_hour, key_rest, key_half) = clocks
+        rest, key_rest = rest or "00", key_rest or "00"
         if (int(hour), rest) != (int(key_hour), key_rest):
             return self.unsure() if rest == key_rest or not (half or key_half) else False
         return half.lower() == key_half.lower() or (self.guides and not (half and key_half))
