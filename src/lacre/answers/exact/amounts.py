@@ -7,7 +7,7 @@ from lacre.answers.exact import lists, nouns, vocabulary
 from lacre.answers.exact.names import words_in
 from lacre.answers.exact.notation import unmarked
 from lacre.answers.exact.numerals import THOUSANDS
-from lacre.answers.exact.quantities import split_quantity, unit_of
+from lacre.answers.exact.quantities import parted_at, split_quantity, unit_of
 from lacre.errors import InputError
 
 _CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee", "¢": "cent"}
@@ -69,9 +69,8 @@ def _with_unit(text: str) -> Amount | None:
     if not re.search(r"[^\W\d_]", text):
         return None
     for start in _upright_starts(text):
-        number, unit = text[:start].rstrip(" *"), unmarked(text[start:])
-        if per := re.search(r"(?: 1)? ?/$", number[-4:]):
-            number, unit = number[: -len(per[0])], f"1/{unit}"
+        number, unit = parted_at(text, start)
+        unit = unmarked(unit)
         if number and number[-1] not in "+-^_" and not words_in(number) and _is_unit(unit):
             return Amount(number, unit, is_surely_unit=True)
     plain = unmarked(text)

@@ -61,14 +61,7 @@ def exact_and_rough(chain: Chain, scope: Scope, budget: Budget) -> tuple[list[st
     *exact, last = chain.sides
     if not exact:
         return chain.sides, ""
-    stem = label_key(chain.label).partition("_")[0]
-    # As y_2 is, in y_1 = 1 - x y_2 = 4x.
-    next_labels = (
-        label_key(side.rpartition(" ")[2]).partition("_") for side in exact if " " in side
-    )
-    if any(map(_ends_one_statement, exact)) or any(
-        it[:2] == (stem, "_") and "_" in chain.label for it in next_labels
-    ):
+    if any(_ends_one_statement(side) or _ends_in_a_sibling(side, chain.label) for side in exact):
         raise InputError("This gives several values, where one is needed.")
     gaps = [_gap(a, b, scope, budget) for a, b in pairwise(chain.sides)]
     is_rounded = bool(gaps[-1] and _is_within(gaps[-1], _precision(last, chain.is_rough)))
@@ -115,6 +108,13 @@ def _ends_one_statement(side: str) -> bool:
     amount = amount_of(side)
     is_unpunctuated = re.fullmatch(r"[-+0-9.,/ ]+ [^\W\deiπ](?:_\S+)?", side) and not amount.unit
     return bool(words_in(amount.number) or is_unpunctuated)
+
+
+def _ends_in_a_sibling(side: str, label: str) -> bool:
+    """As `1 - x y_2` does, in `y_1 = 1 - x y_2 = 4x`."""
+    stem = label_key(label).partition("_")[0]
+    is_sibling = label_key(side.rpartition(" ")[2]).startswith(f"{stem}_")
+    return " " in side and "_" in label and is_sibling
 
 
 def _gap(a: str, b: str, scope: Scope, budget: Budget) -> Fraction | None:

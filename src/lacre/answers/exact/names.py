@@ -6,11 +6,9 @@ from contextlib import suppress
 from itertools import pairwise
 
 from lacre.answers.exact.commands import LETTER
-from lacre.answers.exact.notation import unified, unmarked
+from lacre.answers.exact.notation import BRACED, unified, unmarked
 from lacre.answers.exact.vocabulary import CONSTANTS, FUNCTIONS, GREEK, GREEK_NAMES
 from lacre.errors import InputError
-
-BRACED = r"\{[^{}]{0,60}(?:\{[^{}]{0,60}\}[^{}]{0,60}){0,3}\}"
 
 _FIRST_RELEASE = re.compile(r"(?P<base>[^\W\d_]+)(?:(?:_|(?=[0-9]))(?P<subscript>[^\W_]+))?")
 _VARIABLE = re.compile(

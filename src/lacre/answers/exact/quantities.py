@@ -55,14 +55,19 @@ def split_quantity(text: str, wanted: str = "") -> tuple[str, str]:
     for found in _STEP.finditer(text):
         step = found[0]
         if not depth and found.start() and _starts_unit(step, text[found.start() :][:40]):
-            number, rest = text[: found.start()].rstrip(" *"), text[found.start() :]
-            per = re.search(r"(?: 1)? ?/$", number[-4:])  # 5 /s, or 5 1/s
-            return (number[: -len(per[0])], f"1/{rest}") if per else (number, rest)
+            return parted_at(text, found.start())
         depth += (step in "({[") - (step in ")}]")
     has_e = wanted and re.search(r"(?<![a-z])e(?! ?\^|[a-z]|[+-]?[0-9])", text)
     if has_e and unit_of(wanted).converts_to(unit_of("C")):
         return re.sub(r"(?<![a-z])e(?![a-z])", "(1)", text), "e"
     return text, ""
+
+
+def parted_at(text: str, start: int) -> tuple[str, str]:
+    """The number, and the unit from `start`. In `5 /s` and `5 1/s` the unit takes the stroke."""
+    number, unit = text[:start].rstrip(" *"), text[start:]
+    per = re.search(r"(?: 1)? ?/$", number[-4:])
+    return (number[: -len(per[0])], f"1/{unit}") if per else (number, unit)
 
 
 def converted(number: str, unit: str, wanted: str, scope: Scope, budget: Budget) -> Fraction:

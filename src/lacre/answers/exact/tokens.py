@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from lacre.answers.exact import numerals, vocabulary
 from lacre.answers.exact.commands import ARROW, HAT, LETTER
-from lacre.answers.exact.names import BRACED, label_key
+from lacre.answers.exact.names import label_key
+from lacre.answers.exact.notation import BRACED
 from lacre.answers.exact.scope import Scope
 from lacre.answers.exact.tree import Applied, Constant, Node, Symbol
 from lacre.errors import InputError
